@@ -1,0 +1,95 @@
+//! Builds the plugin and runs LLVM's tools, for the tests and the benchmarks.
+//! Whatever is missing or fails is a panic that names it: nothing is skipped.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use find_llvm::{DEFAULT_MAJOR, Llvm};
+
+/// The checkout.
+pub fn root() -> &'static Path {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    here.ancestors().nth(2).expect("this crate is two folders down")
+}
+
+/// An LLVM and the plugin built for it.
+pub struct Host {
+    pub major: u32,
+    pub tools: PathBuf,
+    plugin: OnceLock<PathBuf>,
+}
+
+impl Host {
+    /// Every host that the tests cover, the default first.
+    pub fn all() -> &'static [Host] {
+        static HOSTS: OnceLock<Vec<Host>> = OnceLock::new();
+        HOSTS.get_or_init(|| [DEFAULT_MAJOR, 14].map(Host::new).into())
+    }
+
+    /// The host of a plain `cargo build`.
+    pub fn default_host() -> &'static Host {
+        static HOST: OnceLock<Host> = OnceLock::new();
+        HOST.get_or_init(|| Host::new(DEFAULT_MAJOR))
+    }
+
+    fn new(major: u32) -> Self {
+        let llvm = Llvm::find(major).unwrap_or_else(|message| panic!("{message}"));
+        Self { major, tools: llvm.config("--bindir").into(), plugin: OnceLock::new() }
+    }
+
+    /// The release build of the plugin, brought up to date on first use.
+    pub fn plugin(&self) -> &Path {
+        self.plugin.get_or_init(|| {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo.current_dir(root()).args(["build", "--release", "--quiet"]);
+            let mut target = root().join("target");
+            if self.major != DEFAULT_MAJOR {
+                // Every build is called libpasses.so, so each needs a folder of its own.
+                let feature = format!("llvm{}", self.major);
+                cargo.args(["-p", "passes", "--no-default-features", "--features", &feature]);
+                target.push(feature);
+            }
+            run(cargo.arg("--target-dir").arg(&target));
+            target.join("release/libpasses.so")
+        })
+    }
+
+    /// One of this LLVM's programs, such as `lli` or `FileCheck`.
+    pub fn tool(&self, name: &str) -> Command {
+        let mut command = Command::new(self.tools.join(name));
+        command.env_remove("ESPALIER_OPTIONS").env_remove("RUST_LOG");
+        command
+    }
+
+    /// `opt` with the plugin loaded, about to run `pipeline`.
+    pub fn opt(&self, pipeline: &str) -> Command {
+        let mut opt = self.tool("opt");
+        opt.arg(format!("-load-pass-plugin={}", self.plugin().display()));
+        opt.arg(format!("-passes={pipeline}"));
+        if self.major < 15 {
+            opt.arg("-opaque-pointers");
+        }
+        opt
+    }
+
+    /// The flag that loads the plugin into this LLVM's clang.
+    pub fn plugin_flag(&self) -> String {
+        format!("-fpass-plugin={}", self.plugin().display())
+    }
+}
+
+/// What a command printed.
+pub struct Printed {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs a command that must succeed.
+pub fn run(command: &mut Command) -> Printed {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+    assert!(output.status.success(), "{command:?}: {}\n{stdout}{stderr}", output.status);
+    Printed { stdout, stderr }
+}
