@@ -1,0 +1,114 @@
+//! Runs `opt`, `llc`, the system's linker, and the programs that they make.
+
+use std::env;
+use std::fs;
+use std::io::{Seek, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use inkwell::targets::TargetMachine;
+use tempfile::TempDir;
+
+const PLUGIN: &str = "libpasses.so";
+const SIGSEGV: i32 = 11;
+const SIGPIPE: i32 = 13;
+
+/// How IR is spelt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Bitcode,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        let is_bitcode = path.extension().is_some_and(|extension| extension == "bc");
+        if is_bitcode { Self::Bitcode } else { Self::Text }
+    }
+}
+
+/// The plugin's absolute path: `opt` would look for a bare name on the loader's path only.
+pub fn find_plugin(chosen: Option<&Path>) -> Result<PathBuf> {
+    if let Some(path) = chosen {
+        let found = path.canonicalize();
+        return found.with_context(|| format!("cannot find the plugin {}", path.display()));
+    }
+    let driver = env::current_exe()?;
+    let beside = driver.with_file_name(PLUGIN);
+    let installed = driver.with_file_name("..").join("lib").join(PLUGIN);
+    beside.canonicalize().or_else(|_| installed.canonicalize()).ok().with_context(|| {
+        format!(
+            "the plugin is neither {} nor {}: build it with `cargo build`, or pass --plugin",
+            beside.display(),
+            installed.display()
+        )
+    })
+}
+
+/// Runs `pipeline` on a module.
+pub fn optimize(bitcode: &[u8], pipeline: &str, plugin: &Path, format: Format) -> Result<Vec<u8>> {
+    let mut opt = llvm_tool("opt");
+    opt.arg("-load-pass-plugin").arg(plugin).arg(format!("-passes={pipeline}"));
+    // Our IR names no target, and without one the passes would have no costs to go by.
+    opt.arg("-mtriple").arg(&*TargetMachine::get_default_triple().as_str().to_string_lossy());
+    opt.args((format == Format::Text).then_some("-S"));
+    filter(&mut opt, bitcode)
+}
+
+/// A native program in a temporary folder.
+pub struct Executable {
+    path: PathBuf,
+    folder: TempDir,
+}
+
+impl Executable {
+    /// Level 0 selects instructions and allocates registers in one sweep each. The other levels
+    /// build a graph of every block, and are far from linear on a long one.
+    pub fn build(bitcode: &[u8], level: u8) -> Result<Self> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let (object, path) = (folder.path().join("program.o"), folder.path().join("program"));
+        let mut llc = llvm_tool("llc");
+        llc.args([&format!("-O{level}"), "-filetype=obj", "-relocation-model=pic", "-o"]);
+        filter(llc.arg(&object), bitcode)?;
+        filter(Command::new("cc").arg(&object).arg("-o").arg(&path), &[])?;
+        Ok(Self { path, folder })
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(&self.path)?)
+    }
+
+    /// Runs the program and returns its exit code.
+    pub fn run(self, arguments: &[String]) -> Result<u8> {
+        let child = Command::new(&self.path).args(arguments).spawn();
+        // Now, so that interrupting a long run leaves nothing behind.
+        drop(self.folder);
+        let status = child.context("cannot start the compiled program")?.wait()?;
+        match (status.code(), status.signal()) {
+            (Some(code), _) => Ok(code as u8),
+            (_, Some(SIGPIPE)) => Ok(0),
+            (_, Some(SIGSEGV)) => {
+                bail!("the program crashed ({status}); does it recurse too deeply?")
+            }
+            _ => bail!("the program was stopped ({status})"),
+        }
+    }
+}
+
+fn llvm_tool(name: &str) -> Command {
+    Command::new(Path::new(env!("LLVM_BINDIR")).join(name))
+}
+
+/// What `command` prints when given `input`. Its messages go straight to the user.
+fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    // A file rather than a pipe, which would need a thread to keep it fed.
+    let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
+    file.write_all(input).and_then(|()| file.rewind()).context("cannot write a temporary file")?;
+    let name = command.get_program().display().to_string();
+    let output = command.stdin(file).stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {name}"))?;
+    ensure!(output.status.success(), "{name} failed ({})", output.status);
+    Ok(output.stdout)
+}
