@@ -1,6 +1,9 @@
 //! Builds the plugin and runs LLVM's tools, for the tests and the benchmarks.
 //! Whatever is missing or fails is a panic that names it: nothing is skipped.
 
+pub mod bench;
+pub mod kernels;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -11,6 +14,14 @@ use find_llvm::{DEFAULT_MAJOR, Llvm};
 pub fn root() -> &'static Path {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     here.ancestors().nth(2).expect("this crate is two folders down")
+}
+
+/// The files below `folder` that match `pattern`, in order of name.
+pub fn glob(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+    let folder = glob::Pattern::escape(&folder.display().to_string());
+    let matches = glob::glob(&format!("{folder}/{pattern}"));
+    let matches = matches.unwrap_or_else(|error| panic!("{pattern}: {error}"));
+    matches.map(|path| path.unwrap_or_else(|error| panic!("{error}"))).collect()
 }
 
 /// An LLVM and the plugin built for it.

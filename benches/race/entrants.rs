@@ -1,0 +1,91 @@
+//! The builds of one kernel that race each other.
+
+use std::time::Duration;
+
+use libloading::Library;
+use test_support::bench::{Options, Rounds};
+use test_support::kernels::{Kernel, Target, output_bytes};
+
+const ROUNDS: Rounds = Rounds { count: 40, turn: Duration::from_micros(200) };
+const PAGE: usize = 4096;
+
+/// `repeat` in `benches/harness/repeat.c`.
+type Repeat = unsafe extern "C" fn(input: *const u8, output: *mut u8, n: usize, calls: usize);
+
+pub struct Entrants<'a> {
+    pub kernel: &'a Kernel,
+    /// The plugin, clang, GCC, and GCC with unrolling.
+    builds: Vec<Library>,
+}
+
+/// The best nanoseconds a call at one length.
+#[derive(Clone, Copy)]
+pub struct Lap {
+    pub n: usize,
+    pub plugin: f64,
+    pub clang: f64,
+    /// The faster of GCC's two builds.
+    pub gcc: f64,
+}
+
+impl Lap {
+    pub fn over_clang(&self) -> f64 {
+        self.clang / self.plugin
+    }
+
+    pub fn over_best(&self) -> f64 {
+        self.clang.min(self.gcc) / self.plugin
+    }
+}
+
+impl<'a> Entrants<'a> {
+    /// Builds every entrant and checks its results, at `lengths` among others.
+    pub fn build(
+        kernel: &'a Kernel,
+        target: &Target,
+        options: &Options,
+        lengths: &[usize],
+    ) -> Result<Self, String> {
+        let mut unrolling_gcc = options.gcc();
+        unrolling_gcc.args(["-funroll-loops", "-fvariable-expansion-in-unroller"]);
+        let compilers = [
+            ("the plugin", options.clang_with_plugin()),
+            ("clang", options.clang()),
+            ("GCC", options.gcc()),
+            ("GCC with unrolling", unrolling_gcc),
+        ];
+
+        let reference = target.reference(kernel, lengths);
+        let builds = compilers.into_iter().map(|(name, mut compiler)| {
+            // Aligned code keeps the luck of placement out of the comparison.
+            compiler.args(["-O3", "-falign-functions=64", "-falign-loops=64"]);
+            let path = target.build(kernel, compiler);
+            let verdict = reference.check(&path);
+            verdict.map_err(|error| format!("{} is wrong with {name}: {error}", kernel.name))?;
+            // SAFETY: the library is one kernel and its loop, and has no initialisers.
+            unsafe { Library::new(&path) }.map_err(|error| error.to_string())
+        });
+        Ok(Self { kernel, builds: builds.collect::<Result<_, _>>()? })
+    }
+
+    pub fn time(&self, n: usize) -> Lap {
+        let data = self.kernel.input.generate(n);
+        let mut memory = vec![0; data.len() + output_bytes(n) + 3 * PAGE];
+        // The output lies half a page off the input, or loads would wait for unrelated stores.
+        let start = memory.as_ptr().align_offset(PAGE);
+        let gap = data.len().next_multiple_of(PAGE) + PAGE / 2;
+        let (input, output) = memory[start..].split_at_mut(gap);
+        input[..data.len()].copy_from_slice(&data);
+
+        let repeats: Vec<Repeat> = (self.builds.iter())
+            // SAFETY: every build links repeat.c, whose function has this type.
+            .map(|build| *unsafe { build.get(b"repeat") }.expect("the build exports `repeat`"))
+            .collect();
+        let times = ROUNDS.time(repeats.len(), |build, calls| {
+            // SAFETY: the buffers have the sizes with which this build passed its check.
+            unsafe { repeats[build](input.as_ptr(), output.as_mut_ptr(), n, calls) }
+        });
+        let [plugin, clang, gcc, unrolled] = std::array::from_fn(|build| times[build].best());
+        Lap { n, plugin, clang, gcc: gcc.min(unrolled) }
+    }
+}

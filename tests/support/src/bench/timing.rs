@@ -1,0 +1,87 @@
+//! Times builds in turns, so that a change in the machine's speed falls on all of them alike.
+
+use std::time::{Duration, Instant};
+
+/// How long to measure.
+#[derive(Clone, Copy)]
+pub struct Rounds {
+    pub count: usize,
+    /// A build is called often enough in each round to fill this time.
+    pub turn: Duration,
+}
+
+impl Rounds {
+    /// `call(build, times)` must call build number `build` that many times.
+    pub fn time(self, builds: usize, mut call: impl FnMut(usize, usize)) -> Vec<Times> {
+        let mut clock = |build, calls| {
+            let start = Instant::now();
+            call(build, calls);
+            start.elapsed()
+        };
+        // Finding the count also warms the caches and the branch predictor.
+        let calls: Vec<usize> = (0..builds)
+            .map(|build| {
+                clock(build, 1);
+                let mut calls = 1;
+                while clock(build, calls) < self.turn {
+                    calls *= 2;
+                }
+                calls
+            })
+            .collect();
+
+        let mut times = vec![Times(Vec::new()); builds];
+        for round in 0..self.count {
+            // Each build takes each place in the order equally often.
+            for build in (0..builds).map(|place| (place + round) % builds) {
+                let seconds = clock(build, calls[build]).as_secs_f64();
+                times[build].0.push(seconds * 1e9 / calls[build] as f64);
+            }
+        }
+        times
+    }
+}
+
+/// One build's nanoseconds a call, in each round.
+#[derive(Clone)]
+pub struct Times(Vec<f64>);
+
+impl Times {
+    pub fn best(&self) -> f64 {
+        self.0.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn median(&self) -> f64 {
+        sorted(self.0.clone())[self.0.len() / 2]
+    }
+
+    /// How many times faster this build is than `other`, compared round by round.
+    pub fn speedup_over(&self, other: &Self) -> Ratio {
+        let ratios = sorted(other.0.iter().zip(&self.0).map(|(other, own)| other / own).collect());
+        let middle = ratios.len() / 2;
+        // The rank of the true median is binomial, with a standard deviation of sqrt(n) / 2.
+        let reach =
+            ((0.98 * (ratios.len() as f64).sqrt()).ceil() as usize).min((ratios.len() - 1) / 2);
+        let median = ratios[middle];
+        let error = (ratios[middle + reach] - median).max(median - ratios[middle - reach]);
+        Ratio { median, noise: error / median }
+    }
+}
+
+/// A measured speed-up.
+pub struct Ratio {
+    pub median: f64,
+    /// The reach of the median's 95% confidence interval, as a fraction of the median.
+    pub noise: f64,
+}
+
+pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let logarithms: Vec<_> = values.into_iter().map(f64::ln).collect();
+    let count = logarithms.len();
+    (count > 0).then(|| (logarithms.iter().sum::<f64>() / count as f64).exp())
+}
+
+fn sorted(mut values: Vec<f64>) -> Vec<f64> {
+    values.sort_by(f64::total_cmp);
+    values
+}

@@ -1,0 +1,74 @@
+//! The C kernels in `benches/kernels`: finds them, builds them and checks their results.
+//!
+//! A kernel defines `void kernel(const IN *in, OUT *out, size_t n)`. Its comments declare the rest:
+//!
+//! ```text
+//! // race: INPUT OUTPUT [FLAGS]   see `Input` and `Output`; the flags go to every optimised build
+//! // needs: MACRO                 optional: only for targets that predefine this macro
+//! ```
+
+mod data;
+mod target;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use data::{Input, Output, output_bytes};
+pub use target::{Reference, Target};
+
+/// Results are checked at every length up to this one, which covers each remainder of any block.
+pub const EVERY_LENGTH_UP_TO: usize = 300;
+
+/// One file in `benches/kernels`.
+pub struct Kernel {
+    /// The path below `benches/kernels`, without `.c`.
+    pub name: String,
+    pub source: PathBuf,
+    pub input: Input,
+    pub output: Output,
+    pub flags: Vec<String>,
+    pub needs: Option<String>,
+}
+
+impl Kernel {
+    /// Every kernel, those in subfolders last.
+    pub fn all() -> Vec<Self> {
+        let folder = crate::root().join("benches/kernels");
+        let sources = ["*.c", "*/*.c"].into_iter().flat_map(|files| crate::glob(&folder, files));
+        sources.map(|source| Self::read(&folder, source)).collect()
+    }
+
+    /// Reads the declarations of `source`, which lies below `folder`.
+    pub fn read(folder: &Path, source: PathBuf) -> Self {
+        Self::parse(folder, &source).unwrap_or_else(|error| panic!("{}: {error}", source.display()))
+    }
+
+    fn parse(folder: &Path, source: &Path) -> Result<Self, String> {
+        let text = fs::read_to_string(source).map_err(|error| error.to_string())?;
+        let declared = |key| text.lines().find_map(|line| line.strip_prefix(key));
+        let words: Vec<_> = declared("// race:").unwrap_or_default().split_whitespace().collect();
+        let [input, output, flags @ ..] = words.as_slice() else {
+            return Err("expected a line `// race: INPUT OUTPUT [FLAGS]`".into());
+        };
+        let name = source.strip_prefix(folder).map_err(|error| error.to_string())?;
+        Ok(Self {
+            name: name.with_extension("").display().to_string(),
+            source: source.to_owned(),
+            input: input.parse()?,
+            output: output.parse()?,
+            flags: flags.iter().map(ToString::to_string).collect(),
+            needs: declared("// needs:").map(|name| name.trim().to_owned()),
+        })
+    }
+
+    /// The subfolder, or `""`. Each has means of its own.
+    pub fn set(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(set, _)| set)
+    }
+
+    /// The prefix of the file's name: `tree`, `accum`, `recur` or `keep`.
+    pub fn class(&self) -> &str {
+        let stem = self.name.rsplit_once('/').map_or(self.name.as_str(), |(_, stem)| stem);
+        stem.split_once('_').map_or(stem, |(class, _)| class)
+    }
+}
