@@ -1,19 +1,19 @@
 //! Draws the results as SVG, for the docs.
 
-use std::error::Error;
 use std::ops::Range;
 use std::path::Path;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use test_support::bench::Failure;
 use test_support::kernels::Kernel;
 
 use crate::entrants::Lap;
 use crate::report::Standing;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn<T = ()> = Result<T, Box<dyn Error>>;
+type Drawn<T = ()> = Result<T, Failure>;
 
 const WIDTH: u32 = 880;
 const HEADER: u32 = 76;
@@ -92,7 +92,7 @@ pub fn sweeps(path: &Path, setting: &str, sweeps: &[(&Kernel, Vec<Lap>)]) -> Dra
         ];
         let points = || curves.iter().flat_map(|(points, _)| points);
         let (lengths, times) = (span(points().map(|p| p.0)), span(points().map(|p| p.1)));
-        let ticks = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
+        let ticks = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0];
         let times = times.start / 1.5..times.end * 1.5;
         let ticks = ticks.into_iter().filter(|tick| times.contains(tick)).collect();
         let mut chart = ChartBuilder::on(panel)

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use rayon::prelude::*;
-use test_support::bench::Options;
+use test_support::bench::{Failure, Options, exit_code};
 use test_support::kernels::{Kernel, Target};
 
 use entrants::{Entrants, Lap};
@@ -49,16 +49,10 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    exit_code(run(&Arguments::parse()))
 }
 
-fn run(arguments: &Arguments) -> Result<(), Box<dyn std::error::Error>> {
+fn run(arguments: &Arguments) -> Result<(), Failure> {
     let options = &arguments.options;
     let setting = options.describe();
     let target = Target::local(&options.march);
@@ -96,8 +90,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn std::error::Error>> {
 
 fn select(arguments: &Arguments, target: &Target) -> Result<Vec<Kernel>, String> {
     let options = &arguments.options;
-    let mut kernels = Kernel::all();
-    kernels.retain(|kernel| options.selects(&kernel.name));
+    let mut kernels = options.select(Kernel::all(), |kernel| &kernel.name)?;
     if arguments.sweep && options.filters.is_empty() {
         kernels.retain(|kernel| SWEEP_KERNELS.contains(&kernel.name.as_str()));
     }
@@ -106,7 +99,7 @@ fn select(arguments: &Arguments, target: &Target) -> Result<Vec<Kernel>, String>
         eprintln!("{} is left out: -march={} lacks {needs}", kernel.name, options.march);
     }
     if kernels.is_empty() {
-        return Err(format!("no kernel to run has any of {:?} in its name", options.filters));
+        return Err("no kernel is left to run".into());
     }
     Ok(kernels)
 }

@@ -27,8 +27,19 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn selects(&self, name: &str) -> bool {
-        self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    /// The rows that the filters choose. A filter that matches nothing is an error.
+    pub fn select<T>(&self, mut rows: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>, String> {
+        let matches = |row: &T, filter: &str| name(row).contains(filter);
+        for filter in &self.filters {
+            if !rows.iter().any(|row| matches(row, filter)) {
+                let names: Vec<_> = rows.iter().map(name).collect();
+                return Err(format!("`{filter}` matches none of:\n  {}", names.join("\n  ")));
+            }
+        }
+        if !self.filters.is_empty() {
+            rows.retain(|row| self.filters.iter().any(|filter| matches(row, filter)));
+        }
+        Ok(rows)
     }
 
     pub fn plugin(&self) -> Option<&Path> {

@@ -1,8 +1,7 @@
 //! What a kernel reads, and when two of its outputs agree.
 
-use std::str::FromStr;
-
 use fastrand::Rng;
+use serde::Deserialize;
 
 /// The widest element that a kernel may step through.
 const ELEMENT_BYTES: usize = 32;
@@ -13,7 +12,8 @@ pub fn output_bytes(n: usize) -> usize {
 }
 
 /// The kind of random data that a kernel is given.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Input {
     Bytes,
     /// Odd as 32-bit and as 64-bit integers, so that products never reach zero.
@@ -42,22 +42,9 @@ impl Input {
     }
 }
 
-impl FromStr for Input {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Self, String> {
-        match word {
-            "bytes" => Ok(Self::Bytes),
-            "words" => Ok(Self::Words),
-            "f32" => Ok(Self::F32),
-            "f64" => Ok(Self::F64),
-            _ => Err(format!("unknown input `{word}`; expected bytes, words, f32 or f64")),
-        }
-    }
-}
-
 /// How outputs are compared.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Output {
     /// Bit for bit.
     #[default]
@@ -100,17 +87,4 @@ fn compare_elements<const SIZE: usize>(
         }
     }
     Ok(())
-}
-
-impl FromStr for Output {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Self, String> {
-        match word {
-            "int" => Ok(Self::Int),
-            "f32" => Ok(Self::F32),
-            "f64" => Ok(Self::F64),
-            _ => Err(format!("unknown output `{word}`; expected int, f32 or f64")),
-        }
-    }
 }

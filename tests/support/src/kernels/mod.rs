@@ -13,6 +13,8 @@ mod target;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
 pub use data::{Input, Output, output_bytes};
 pub use target::{Reference, Target};
 
@@ -54,8 +56,8 @@ impl Kernel {
         Ok(Self {
             name: name.with_extension("").display().to_string(),
             source: source.to_owned(),
-            input: input.parse()?,
-            output: output.parse()?,
+            input: variant(input)?,
+            output: variant(output)?,
             flags: flags.iter().map(ToString::to_string).collect(),
             needs: declared("// needs:").map(|name| name.trim().to_owned()),
         })
@@ -71,4 +73,9 @@ impl Kernel {
         let stem = self.name.rsplit_once('/').map_or(self.name.as_str(), |(_, stem)| stem);
         stem.split_once('_').map_or(stem, |(class, _)| class)
     }
+}
+
+/// The variant that `word` names. The error lists the others.
+fn variant<T: DeserializeOwned>(word: &str) -> Result<T, String> {
+    T::deserialize(word.into_deserializer()).map_err(|error: value::Error| error.to_string())
 }

@@ -1,0 +1,131 @@
+//! The builds of one row, loaded side by side: checks that they agree, and times them.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use libloading::Library;
+use tempfile::TempDir;
+use test_support::bench::{Failure, Rounds, Times};
+
+use crate::compiler::Compilers;
+use crate::corpus::{Corpus, Kind, Row};
+
+const OUTPUT_CAPACITY: usize = 16 << 20;
+/// The same code runs up to a percent or two faster at one address than at another, so each build
+/// is loaded several times and the copies take turns.
+const COPIES: usize = 7;
+
+/// `struct job` in `drivers/job.h`.
+#[repr(C)]
+struct Job {
+    input: *const u8,
+    input_bytes: usize,
+    output: *mut u8,
+    capacity: usize,
+    count: usize,
+    argument: i32,
+}
+
+type Entry = unsafe extern "C" fn(&Job) -> usize;
+
+pub struct Contest<'a> {
+    pub row: &'a Row<'a>,
+    /// Whether the plugin changed any of the code that the row can reach.
+    pub changed: bool,
+    /// The copies of clang's build, the plugin's, and for a routine GCC's.
+    builds: Vec<Vec<Library>>,
+    input: Vec<u8>,
+    _files: TempDir,
+}
+
+impl<'a> Contest<'a> {
+    /// Links the objects of `row`, which must be current, and checks each build's output.
+    pub fn new(row: &'a Row, corpus: &Corpus, compilers: &Compilers) -> Result<Self, Failure> {
+        let mut entrants = vec![&compilers.clang, &compilers.plugin];
+        entrants.extend((row.kind == Kind::Routine).then_some(&compilers.gcc));
+        let files = TempDir::new()?;
+        let paths = entrants.iter().map(|compiler| compiler.link(row, files.path()));
+        let paths: Vec<_> = paths.collect::<Result<_, _>>()?;
+        let builds = paths.iter().map(|path| (0..COPIES).map(|copy| load(path, copy)).collect());
+
+        let workload = row.workload;
+        let mut contest = Self {
+            row,
+            changed: fs::read(&paths[0])? != fs::read(&paths[1])?,
+            builds: builds.collect::<Result<_, _>>()?,
+            input: workload.input.generate(workload.count, corpus)?,
+            _files: files,
+        };
+        if let Some(prepare) = &workload.prepare {
+            contest.input = contest.output(0, prepare)?;
+        }
+
+        let want = contest.output(0, &workload.entry)?;
+        for (build, compiler) in entrants.iter().enumerate().skip(1) {
+            let verdict = workload.output.compare(&want, &contest.output(build, &workload.entry)?);
+            verdict.map_err(|error| format!("the {} build is wrong: {error}", compiler.name))?;
+        }
+        Ok(contest)
+    }
+
+    /// The times of clang, the plugin, and for a routine GCC.
+    pub fn time(&self) -> Result<Vec<Times>, Failure> {
+        let rounds = match self.row.kind {
+            Kind::Routine => Rounds { count: 77, turn: Duration::from_micros(500) },
+            Kind::Program => Rounds { count: 35, turn: Duration::from_millis(5) },
+        };
+        let mut output = vec![0; OUTPUT_CAPACITY];
+        let mut turns = Vec::new();
+        for copies in &self.builds {
+            let entries = copies.iter().map(|copy| find(copy, &self.row.workload.entry));
+            let entries: Vec<_> = entries.collect::<Result<_, _>>()?;
+            // The first call pays for page faults.
+            for &entry in &entries {
+                self.call(entry, &mut output);
+            }
+            turns.push(entries.into_iter().cycle());
+        }
+        Ok(rounds.time(turns.len(), |build, calls| {
+            let entry = turns[build].next().expect("a cycle has no end");
+            for _ in 0..calls {
+                self.call(entry, &mut output);
+            }
+        }))
+    }
+
+    fn output(&self, build: usize, entry: &str) -> Result<Vec<u8>, Failure> {
+        let mut output = vec![0; OUTPUT_CAPACITY];
+        let bytes = self.call(find(&self.builds[build][0], entry)?, &mut output);
+        if bytes == 0 {
+            return Err(format!("`{entry}` wrote nothing to compare").into());
+        }
+        Ok(output[..bytes].to_vec())
+    }
+
+    fn call(&self, entry: Entry, output: &mut [u8]) -> usize {
+        let job = Job {
+            input: self.input.as_ptr(),
+            input_bytes: self.input.len(),
+            output: output.as_mut_ptr(),
+            capacity: output.len(),
+            count: self.row.workload.count,
+            argument: self.row.argument,
+        };
+        // SAFETY: the entry's library is loaded, and drivers keep within the job's buffers.
+        unsafe { entry(&job) }
+    }
+}
+
+fn load(path: &Path, copy: usize) -> Result<Library, Failure> {
+    // The loader maps a file only once.
+    let renamed = path.with_added_extension(copy.to_string());
+    fs::copy(path, &renamed)?;
+    // SAFETY: these C libraries have no initialisers.
+    Ok(unsafe { Library::new(renamed) }?)
+}
+
+fn find(library: &Library, entry: &str) -> Result<Entry, Failure> {
+    // SAFETY: a driver exports only what `ENTRY` defines, which has this type.
+    Ok(*unsafe { library.get(entry.as_bytes()) }?)
+}
