@@ -1,1 +1,14 @@
-//! The plugin.
+//! Espalier, an LLVM pass plugin that flattens serial arithmetic. `docs/architecture.md` is the map.
+
+mod host;
+mod ir;
+mod parameters;
+mod pipeline;
+mod plan;
+mod rebalance;
+
+use pipeline::Entry;
+
+/// Every pass, by the name that a pipeline gives it.
+const PASSES: &[Entry] =
+    &[Entry { name: rebalance::NAME, parameters: rebalance::PARAMETERS, build: rebalance::build }];

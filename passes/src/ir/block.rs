@@ -1,0 +1,74 @@
+//! Basic blocks.
+
+use std::iter::successors;
+
+use super::ffi;
+use super::{Instruction, Opcode, Value, handle};
+
+handle!(Block(ffi::LLVMBasicBlockRef));
+
+impl<'f> Block<'f> {
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'f>> {
+        // SAFETY: the handles are live.
+        unsafe {
+            let first = Instruction::nullable(ffi::LLVMGetFirstInstruction(self.raw()));
+            successors(first, |last| Instruction::nullable(ffi::LLVMGetNextInstruction(last.raw())))
+        }
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Instruction<'f>> {
+        self.instructions().take_while(|instruction| instruction.opcode() == Opcode::LLVMPHI)
+    }
+
+    pub fn terminator(self) -> Instruction<'f> {
+        // SAFETY: the handle is live.
+        Instruction::new(unsafe { ffi::LLVMGetBasicBlockTerminator(self.raw()) })
+    }
+
+    /// For a conditional branch, the block for true comes first.
+    pub fn successors(self) -> impl DoubleEndedIterator<Item = Block<'f>> + ExactSizeIterator {
+        let terminator = self.terminator().raw();
+        // SAFETY: it is a live terminator, and each index is in range.
+        unsafe {
+            (0..ffi::LLVMGetNumSuccessors(terminator))
+                .map(move |index| Self::new(ffi::LLVMGetSuccessor(terminator, index)))
+        }
+    }
+
+    /// Makes the block branch to `new` where it branched to `old`. Phis are the caller's business.
+    pub fn redirect(self, old: Self, new: Self) {
+        for (index, _) in (0..).zip(self.successors()).filter(|(_, to)| *to == old) {
+            // SAFETY: the handles are live, and the index is in range.
+            unsafe { ffi::LLVMSetSuccessor(self.terminator().raw(), index, new.raw()) }
+        }
+    }
+
+    /// Copies `blocks` within their function. Returns the copies, and `values` as the copies see
+    /// them. The phis of the copies' successors are the caller's business.
+    pub fn copy_all(blocks: &[Self], values: &[Value<'f>]) -> (Vec<Self>, Vec<Value<'f>>) {
+        let (mut blocks, mut values) = (blocks.to_vec(), values.to_vec());
+        // SAFETY: handles are transparent pointers, and the bridge writes only live ones.
+        unsafe {
+            let (to_blocks, to_values) = (blocks.as_mut_ptr().cast(), values.as_mut_ptr().cast());
+            ffi::espalier_copy_blocks(to_blocks, blocks.len(), to_values, values.len());
+        }
+        (blocks, values)
+    }
+
+    /// Gives this block's back edge the loop options of `from`'s, and `names` too.
+    pub fn copy_loop_options(self, from: Self, names: &[&str]) {
+        self.add_loop_options(from, false, names);
+    }
+
+    /// Like [`Block::copy_loop_options`], for when `from` no longer has the back edge.
+    pub fn take_loop_options(self, from: Self, names: &[&str]) {
+        self.add_loop_options(from, true, names);
+    }
+
+    fn add_loop_options(self, from: Self, moves: bool, names: &[&str]) {
+        let names: Vec<_> = names.iter().map(|name| ffi::Text::new(name)).collect();
+        let (to, from) = (self.terminator().raw(), from.terminator().raw());
+        // SAFETY: the handles are live, and the names outlive the call.
+        unsafe { ffi::espalier_add_loop_options(to, from, moves, names.as_ptr(), names.len()) }
+    }
+}

@@ -1,0 +1,120 @@
+// Changes to IR that the C API cannot make.
+#include "bridge.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+extern "C" {
+
+Constant *espalier_int(Type *T, int64_t Value) {
+  const APInt Wide(64, Value, /*isSigned=*/true);
+  return ConstantInt::get(T, Wide.sextOrTrunc(T->getScalarSizeInBits()));
+}
+
+Constant *espalier_float(Type *T, double Value) { return ConstantFP::get(T, Value); }
+
+void espalier_position_before(IRBuilder<> *Builder, Instruction *I) { Builder->SetInsertPoint(I); }
+
+Value *espalier_splat(IRBuilder<> *Builder, Value *V, unsigned Lanes) {
+  return Builder->CreateVectorSplat(Lanes, V);
+}
+
+Value *espalier_blank_asm(IRBuilder<> *Builder, Value *V, Text Constraints) {
+  auto *Signature = FunctionType::get(V->getType(), {V->getType()}, /*isVarArg=*/false);
+  auto *Asm = InlineAsm::get(Signature, "", toRef(Constraints), /*hasSideEffects=*/false);
+  CallInst *Call = Builder->CreateCall(Asm, {V});
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+/// What metadata says of one iteration, or of one lane, need not hold for a copy.
+Instruction *espalier_copy(IRBuilder<> *Builder, const Instruction *I, Type *T) {
+  Instruction *Copy = I->clone();
+  Copy->mutateType(T);
+  Copy->dropUnknownNonDebugMetadata();
+  Builder->Insert(Copy);
+  Copy->setDebugLoc(I->getDebugLoc());
+  return Copy;
+}
+
+void espalier_take_name(Value *To, Value *From) { To->takeName(From); }
+
+void espalier_move_before(Instruction *I, Instruction *Position) {
+  I->moveBefore(*Position->getParent(), Position->getIterator());
+}
+
+void espalier_delete_dead(Value *const *Roots, size_t Count) {
+  SmallVector<WeakTrackingVH, 16> Handles(Roots, Roots + Count);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Handles);
+}
+
+/// Returns the terminator of a new block that runs, seldom, before `I` if `Condition` holds.
+Instruction *espalier_detour(Value *Condition, Instruction *I, unsigned Odds) {
+  MDNode *Weights = MDBuilder(I->getContext()).createBranchWeights(1, Odds);
+  return SplitBlockAndInsertIfThen(Condition, I, /*Unreachable=*/false, Weights);
+}
+
+void espalier_set_odds(Instruction *Branch, unsigned Taken, unsigned NotTaken) {
+  Branch->setMetadata(LLVMContext::MD_prof,
+                      MDBuilder(Branch->getContext()).createBranchWeights(Taken, NotTaken));
+}
+
+void espalier_set_incoming_block(PHINode *Phi, unsigned Index, BasicBlock *Block) {
+  Phi->setIncomingBlock(Index, Block);
+}
+
+BasicBlock *espalier_form_preheader(FunctionAnalysisManager *Analyses, Loop *L) {
+  if (BasicBlock *Preheader = L->getLoopPreheader())
+    return Preheader;
+  Function &F = *L->getHeader()->getParent();
+  return InsertPreheaderForLoop(L, &Analyses->getResult<DominatorTreeAnalysis>(F),
+                                &Analyses->getResult<LoopAnalysis>(F), nullptr,
+                                /*PreserveLCSSA=*/false);
+}
+
+void espalier_form_lcssa(FunctionAnalysisManager *Analyses, Loop *L) {
+  Function &F = *L->getHeader()->getParent();
+  formLCSSA(*L, Analyses->getResult<DominatorTreeAnalysis>(F),
+            &Analyses->getResult<LoopAnalysis>(F), &Analyses->getResult<ScalarEvolutionAnalysis>(F));
+}
+
+/// Copies `Blocks`, and replaces each of `Values` that has a copy with that copy.
+void espalier_copy_blocks(BasicBlock **Blocks, size_t BlockCount, Value **Values, size_t Count) {
+  ValueToValueMapTy Copies;
+  SmallVector<BasicBlock *, 8> NewBlocks;
+  for (BasicBlock *&Block : MutableArrayRef<BasicBlock *>(Blocks, BlockCount)) {
+    NewBlocks.push_back(CloneBasicBlock(Block, Copies, ".rest", Block->getParent()));
+    Copies[Block] = NewBlocks.back();
+    Block = NewBlocks.back();
+  }
+  remapInstructionsInBlocks(NewBlocks, Copies);
+  for (Value *&V : MutableArrayRef<Value *>(Values, Count))
+    if (Value *Copy = Copies.lookup(V))
+      V = Copy;
+}
+
+/// Gives the back edge `To` the loop options of `From`, which loses them if `Moves`, and `Names`.
+void espalier_add_loop_options(Instruction *To, Instruction *From, bool Moves, const Text *Names,
+                               size_t Count) {
+  LLVMContext &Context = To->getContext();
+  SmallVector<MDNode *, 4> Options;
+  for (const Text Name : ArrayRef<Text>(Names, Count))
+    Options.push_back(MDNode::get(Context, MDString::get(Context, toRef(Name))));
+  MDNode *Old = From->getMetadata(LLVMContext::MD_loop);
+  if (Moves)
+    From->setMetadata(LLVMContext::MD_loop, nullptr);
+  To->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(Context, Old, {}, Options));
+}
+}

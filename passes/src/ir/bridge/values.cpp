@@ -1,0 +1,165 @@
+// Questions about values and functions, and messages about them.
+#include "bridge.h"
+
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+
+namespace {
+
+/// The bits of Rust's `Flags`.
+enum Flag : uint8_t {
+  Reassoc = 1,
+  NoSignedZeros = 2,
+  Contract = 4,
+  NoNaNs = 8,
+  NoUnsignedWrap = 16,
+  Disjoint = 32,
+};
+
+/// A piece of a remark: plain text, or a named value if it has a key.
+struct RemarkPart {
+  Text Key;
+  Text Value;
+};
+
+template <typename Remark>
+void emit(Remark R, OptimizationRemarkEmitter &Emitter, ArrayRef<RemarkPart> Parts) {
+  for (const RemarkPart &Part : Parts) {
+    if (Part.Key.Length == 0)
+      R << toRef(Part.Value);
+    else
+      R << ore::NV(toRef(Part.Key), toRef(Part.Value));
+  }
+  Emitter.emit(R);
+}
+
+const Constant *scalarOf(const Value *V) {
+  const auto *C = dyn_cast<Constant>(V);
+  return C && C->getType()->isVectorTy() ? C->getSplatValue() : C;
+}
+
+} // namespace
+
+extern "C" {
+
+uint8_t espalier_flags(const Instruction *I) {
+  if (isa<FPMathOperator>(I))
+    return (I->hasAllowReassoc() ? Reassoc : 0) | (I->hasNoSignedZeros() ? NoSignedZeros : 0) |
+           (I->hasAllowContract() ? Contract : 0) | (I->hasNoNaNs() ? NoNaNs : 0);
+#if LLVM_VERSION_MAJOR >= 18
+  if (const auto *Or = dyn_cast<PossiblyDisjointInst>(I))
+    return Or->isDisjoint() ? Disjoint : 0;
+#else
+  if (I->getOpcode() == Instruction::Or)
+    return haveNoCommonBitsSet(I->getOperand(0), I->getOperand(1), I->getModule()->getDataLayout())
+               ? Disjoint
+               : 0;
+#endif
+  return isa<OverflowingBinaryOperator>(I) && I->hasNoUnsignedWrap() ? NoUnsignedWrap : 0;
+}
+
+void espalier_set_flags(Instruction *I, uint8_t Flags) {
+  if (isa<FPMathOperator>(I)) {
+    I->setHasAllowReassoc((Flags & Reassoc) != 0);
+    I->setHasNoSignedZeros((Flags & NoSignedZeros) != 0);
+    I->setHasAllowContract((Flags & Contract) != 0);
+    I->setHasNoNaNs((Flags & NoNaNs) != 0);
+  } else if (isa<OverflowingBinaryOperator>(I)) {
+    I->setHasNoUnsignedWrap((Flags & NoUnsignedWrap) != 0);
+  }
+}
+
+bool espalier_int_value(const Value *V, int64_t *Result) {
+  const auto *C = dyn_cast_or_null<ConstantInt>(scalarOf(V));
+  if (!C || !C->getValue().isSignedIntN(64))
+    return false;
+  *Result = C->getSExtValue();
+  return true;
+}
+
+bool espalier_float_value(const Value *V, double *Result) {
+  const auto *C = dyn_cast_or_null<ConstantFP>(scalarOf(V));
+  if (!C)
+    return false;
+  APFloat Value = C->getValueAPF();
+  bool LosesInfo = false;
+  Value.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven, &LosesInfo);
+  *Result = Value.convertToDouble();
+  return !LosesInfo;
+}
+
+bool espalier_is_well_defined(const Value *V) { return isGuaranteedNotToBeUndefOrPoison(V); }
+
+unsigned espalier_significant_bits(const Instruction *I) {
+  return computeKnownBits(I, I->getModule()->getDataLayout()).countMaxActiveBits();
+}
+
+bool espalier_has_uses(const Value *V, unsigned Count) { return V->hasNUses(Count); }
+
+bool espalier_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
+
+bool espalier_has_effects(const Instruction *I) {
+  return I->mayReadOrWriteMemory() || I->mayHaveSideEffects() || isa<AllocaInst>(I);
+}
+
+bool espalier_may_duplicate(const Instruction *I) {
+  const auto *Call = dyn_cast<CallBase>(I);
+  return !I->getType()->isTokenTy() &&
+         !(Call && (Call->cannotDuplicate() || Call->isConvergent() || Call->hasOperandBundles()));
+}
+
+bool espalier_is_same_operation(const Instruction *A, const Instruction *B) {
+  return A->isSameOperationAs(B, Instruction::CompareIgnoringAlignment);
+}
+
+bool espalier_is_blank_asm(const Value *V) {
+  const auto *Asm = dyn_cast<InlineAsm>(V);
+  return Asm && Asm->getAsmString().empty() && !Asm->hasSideEffects();
+}
+
+uint64_t espalier_store_size(const Function *F, Type *T) {
+  return F->getParent()->getDataLayout().getTypeStoreSize(T).getKnownMinValue();
+}
+
+unsigned espalier_index_bits(const Function *F, Type *T) {
+  const DataLayout &Layout = F->getParent()->getDataLayout();
+  return Layout.isNonIntegralPointerType(T) ? 0 : Layout.getIndexTypeSizeInBits(T);
+}
+
+bool espalier_has_attribute(const Function *F, Text Name) {
+  return F->hasFnAttribute(Attribute::getAttrKindFromName(toRef(Name)));
+}
+
+Text espalier_attribute_value(const Function *F, Text Name) {
+  return toText(F->getFnAttribute(toRef(Name)).getValueAsString());
+}
+
+bool espalier_wants_remarks(const Function *F, const char *Pass) {
+  return OptimizationRemarkEmitter::allowExtraAnalysis(*F, Pass);
+}
+
+void espalier_remark(FunctionAnalysisManager *Analyses, const char *Pass, bool Passed, Text Name,
+                     const DILocation *Location, BasicBlock *Block, const RemarkPart *Parts,
+                     size_t Count) {
+  auto &Emitter = Analyses->getResult<OptimizationRemarkEmitterAnalysis>(*Block->getParent());
+  const DebugLoc Where(Location);
+  if (Passed)
+    emit(OptimizationRemark(Pass, toRef(Name), Where, Block), Emitter, {Parts, Count});
+  else
+    emit(OptimizationRemarkMissed(Pass, toRef(Name), Where, Block), Emitter, {Parts, Count});
+}
+
+[[noreturn]] void espalier_fail(Text Message) {
+  report_fatal_error(toRef(Message), /*gen_crash_diag=*/false);
+}
+}

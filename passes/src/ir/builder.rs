@@ -1,0 +1,255 @@
+//! Writes instructions. Operations on constants fold, so a result need not be an instruction.
+
+use std::ffi::CStr;
+
+use super::ffi::{self, LLVMIntPredicate, LLVMRealPredicate, Text};
+use super::{Block, Change, Function, Instruction, Opcode, Type, Value};
+use crate::plan::{self, Predicate};
+
+const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
+
+/// The odds against a path that should almost never be taken.
+const SELDOM: u32 = 2000;
+
+/// The caller gives each operation operands of the types that LLVM's reference asks for; that,
+/// with live handles, is the reason for every `unsafe` block in this file.
+pub struct Builder<'f> {
+    raw: ffi::LLVMBuilderRef,
+    function: &'f Function,
+}
+
+impl<'f> Builder<'f> {
+    /// A builder that writes before `position`, with its source location.
+    pub fn before(function: &'f Function, position: Instruction<'f>) -> Self {
+        function.note(Change::Instructions);
+        // SAFETY: the context is live.
+        let builder =
+            Self { raw: unsafe { ffi::LLVMCreateBuilderInContext(function.context()) }, function };
+        builder.move_before(position);
+        builder
+    }
+
+    pub fn function(&self) -> &'f Function {
+        self.function
+    }
+
+    pub fn move_before(&self, position: Instruction<'f>) {
+        // SAFETY: see the type.
+        unsafe { ffi::espalier_position_before(self.raw, position.raw()) }
+    }
+
+    /// Goes on at the end of `block`, with the same source location.
+    pub fn move_to_end(&self, block: Block<'f>) {
+        // SAFETY: see the type.
+        unsafe { ffi::LLVMPositionBuilderAtEnd(self.raw, block.raw()) }
+    }
+
+    /// Gives what is written next the source location of `instruction`.
+    pub fn locate_at(&self, instruction: Instruction<'f>) {
+        // SAFETY: see the type.
+        unsafe { ffi::LLVMSetCurrentDebugLocation2(self.raw, instruction.location()) }
+    }
+
+    pub fn block(&self) -> Block<'f> {
+        // SAFETY: see the type.
+        Block::new(unsafe { ffi::LLVMGetInsertBlock(self.raw) })
+    }
+
+    /// An empty block, laid out before `next`.
+    pub fn new_block(&self, name: &CStr, next: Block<'f>) -> Block<'f> {
+        self.function.note(Change::Blocks);
+        let context = self.function.context();
+        // SAFETY: see the type.
+        Block::new(unsafe {
+            ffi::LLVMInsertBasicBlockInContext(context, next.raw(), name.as_ptr())
+        })
+    }
+
+    pub fn ty(&self, ty: plan::Type) -> Type<'f> {
+        Type::of_numbers(self.function, ty)
+    }
+
+    /// The integer in every lane, sign-extended or truncated.
+    pub fn int(&self, ty: plan::Type, value: i64) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::espalier_int(self.ty(ty).raw(), value) })
+    }
+
+    pub fn float(&self, ty: plan::Type, value: f64) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::espalier_float(self.ty(ty).raw(), value) })
+    }
+
+    pub fn poison(&self, ty: Type<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMGetPoison(ty.raw()) })
+    }
+
+    pub fn binary(&self, opcode: Opcode, a: Value<'f>, b: Value<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildBinOp(self.raw, opcode, a.raw(), b.raw(), UNNAMED) })
+    }
+
+    pub fn float_negation(&self, value: Value<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+    }
+
+    pub fn cast(&self, opcode: Opcode, value: Value<'f>, to: Type<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildCast(self.raw, opcode, value.raw(), to.raw(), UNNAMED) })
+    }
+
+    pub fn compare(&self, predicate: Predicate, a: Value<'f>, b: Value<'f>) -> Value<'f> {
+        let (for_ints, for_floats) = match predicate {
+            Predicate::Equal => (LLVMIntPredicate::LLVMIntEQ, LLVMRealPredicate::LLVMRealOEQ),
+            Predicate::AtLeast => (LLVMIntPredicate::LLVMIntUGE, LLVMRealPredicate::LLVMRealOGE),
+        };
+        // SAFETY: see the type.
+        Value::new(unsafe {
+            if a.ty().describe().is_float() {
+                ffi::LLVMBuildFCmp(self.raw, for_floats, a.raw(), b.raw(), UNNAMED)
+            } else {
+                ffi::LLVMBuildICmp(self.raw, for_ints, a.raw(), b.raw(), UNNAMED)
+            }
+        })
+    }
+
+    pub fn freeze(&self, value: Value<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
+    }
+
+    /// Calls `llvm.NAME`, which must be overloaded on the type of its first argument alone.
+    pub fn intrinsic(&self, name: &str, arguments: &[Value<'f>]) -> Value<'f> {
+        let name = format!("llvm.{name}");
+        let mut overload = arguments[0].ty().raw();
+        let mut arguments: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
+        // SAFETY: see the type.
+        Value::new(unsafe {
+            let id = ffi::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
+            assert!(id != 0, "this LLVM has no {name}");
+            let callee =
+                ffi::LLVMGetIntrinsicDeclaration(self.function.module(), id, &mut overload, 1);
+            let (signature, count) = (ffi::LLVMGlobalGetValueType(callee), arguments.len() as u32);
+            ffi::LLVMBuildCall2(self.raw, signature, callee, arguments.as_mut_ptr(), count, UNNAMED)
+        })
+    }
+
+    /// Passes `value` through inline assembly that has no text, in a general register.
+    pub fn blank_asm(&self, value: Value<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::espalier_blank_asm(self.raw, value.raw(), Text::new("=r,0")) })
+    }
+
+    /// `pointer` plus a number of bytes.
+    pub fn offset(&self, pointer: Value<'f>, bytes: Value<'f>) -> Value<'f> {
+        let byte = self.ty(plan::Type::int(8));
+        let start = self.pointing_to(pointer, byte).raw();
+        // SAFETY: see the type.
+        let end = unsafe {
+            ffi::LLVMBuildGEP2(self.raw, byte.raw(), start, &mut bytes.raw(), 1, UNNAMED)
+        };
+        self.cast(Opcode::LLVMBitCast, Value::new(end), pointer.ty())
+    }
+
+    /// The same address as a pointer to `ty`. That is a change only where pointers are typed.
+    pub fn pointing_to(&self, pointer: Value<'f>, ty: Type<'f>) -> Value<'f> {
+        // SAFETY: see the type.
+        let to = unsafe {
+            ffi::LLVMPointerType(ty.raw(), ffi::LLVMGetPointerAddressSpace(pointer.ty().raw()))
+        };
+        self.cast(Opcode::LLVMBitCast, pointer, Type::new(to))
+    }
+
+    pub fn splat(&self, value: Value<'f>, lanes: u32) -> Value<'f> {
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::espalier_splat(self.raw, value.raw(), lanes) })
+    }
+
+    pub fn insert(&self, vector: Value<'f>, lane: u32, value: Value<'f>) -> Value<'f> {
+        let lane = self.int(plan::Type::INDEX, lane.into()).raw();
+        // SAFETY: see the type.
+        Value::new(unsafe {
+            ffi::LLVMBuildInsertElement(self.raw, vector.raw(), value.raw(), lane, UNNAMED)
+        })
+    }
+
+    pub fn extract(&self, vector: Value<'f>, lane: u32) -> Value<'f> {
+        let lane = self.int(plan::Type::INDEX, lane.into()).raw();
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildExtractElement(self.raw, vector.raw(), lane, UNNAMED) })
+    }
+
+    /// The chosen lanes of `a` followed by `b`. A negative choice is any value.
+    pub fn shuffle(&self, a: Value<'f>, b: Value<'f>, choices: &[i64]) -> Value<'f> {
+        let lane = plan::Type::int(32);
+        // SAFETY: see the type.
+        Value::new(unsafe {
+            let choose = |&choice: &i64| match choice {
+                ..0 => ffi::LLVMGetUndef(self.ty(lane).raw()),
+                _ => self.int(lane, choice).raw(),
+            };
+            let mut choices: Vec<_> = choices.iter().map(choose).collect();
+            let mask = ffi::LLVMConstVector(choices.as_mut_ptr(), choices.len() as u32);
+            ffi::LLVMBuildShuffleVector(self.raw, a.raw(), b.raw(), mask, UNNAMED)
+        })
+    }
+
+    /// A copy of `original`, with its source location but no other metadata, for other operands.
+    pub fn copy(
+        &self,
+        original: Instruction<'f>,
+        ty: Type<'f>,
+        operands: &[Value<'f>],
+    ) -> Value<'f> {
+        assert_eq!(original.operands().len(), operands.len());
+        // SAFETY: see the type.
+        unsafe {
+            let copy = ffi::espalier_copy(self.raw, original.raw(), ty.raw());
+            for (index, operand) in (0..).zip(operands) {
+                ffi::LLVMSetOperand(copy, index, operand.raw());
+            }
+            Value::new(copy)
+        }
+    }
+
+    /// A phi that has no incoming values yet.
+    pub fn phi(&self, ty: Type<'f>) -> Instruction<'f> {
+        // SAFETY: see the type.
+        Instruction::new(unsafe { ffi::LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+    }
+
+    pub fn jump(&self, to: Block<'f>) {
+        // SAFETY: see the type.
+        unsafe { ffi::LLVMBuildBr(self.raw, to.raw()) };
+    }
+
+    /// Branches to the first block if `condition` holds, or else to the second. Each may come
+    /// with how likely it is, in proportion.
+    pub fn branch(&self, condition: Value<'f>, to: [Block<'f>; 2], odds: Option<[u32; 2]>) {
+        // SAFETY: see the type.
+        unsafe {
+            let branch = ffi::LLVMBuildCondBr(self.raw, condition.raw(), to[0].raw(), to[1].raw());
+            if let Some([taken, not_taken]) = odds {
+                ffi::espalier_set_odds(branch, taken, not_taken);
+            }
+        }
+    }
+
+    /// Splits the block before `position`, with an empty block between the halves that runs if
+    /// `condition` holds, which should be seldom. Returns that block.
+    pub fn detour(&self, condition: Value<'f>, position: Instruction<'f>) -> Block<'f> {
+        self.function.note(Change::Blocks);
+        // SAFETY: see the type.
+        Instruction::new(unsafe { ffi::espalier_detour(condition.raw(), position.raw(), SELDOM) })
+            .block()
+    }
+}
+
+impl Drop for Builder<'_> {
+    fn drop(&mut self) {
+        // SAFETY: this is its only owner.
+        unsafe { ffi::LLVMDisposeBuilder(self.raw) }
+    }
+}

@@ -1,0 +1,223 @@
+//! The raw declarations of `bridge/*.cpp`, and LLVM's C API.
+
+use std::ffi::{c_char, c_int, c_uint};
+use std::marker::PhantomData;
+
+#[cfg(not(crate_host))]
+use inkwell::llvm_sys;
+#[cfg(crate_host)]
+use llvm_plugin::inkwell::llvm_sys;
+
+pub use llvm_sys::core::*;
+pub use llvm_sys::debuginfo::*;
+pub use llvm_sys::prelude::*;
+pub use llvm_sys::{LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate, LLVMTypeKind};
+
+macro_rules! opaque {
+    ($($name:ident),*) => {$(
+        #[repr(C)]
+        pub struct $name([u8; 0]);
+    )*};
+}
+
+opaque!(AnalysisManager, Loop, Evolution, Scev, TargetCosts, Processor);
+
+/// Borrowed bytes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    start: *const u8,
+    length: usize,
+    bytes: PhantomData<&'a [u8]>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { start: text.as_ptr(), length: text.len(), bytes: PhantomData }
+    }
+
+    /// # Safety
+    /// `start` is null or points to `length` bytes that live for `'a`.
+    pub unsafe fn from_raw(start: *const c_char, length: usize) -> Self {
+        Self { start: start.cast(), length, bytes: PhantomData }
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        if self.start.is_null() {
+            return &[];
+        }
+        // SAFETY: both constructors and the bridge keep the bytes alive for `'a`.
+        unsafe { std::slice::from_raw_parts(self.start, self.length) }
+    }
+
+    pub fn to_text(self) -> std::borrow::Cow<'a, str> {
+        String::from_utf8_lossy(self.bytes())
+    }
+}
+
+#[repr(C)]
+pub struct RemarkPart<'a> {
+    pub key: Text<'a>,
+    pub value: Text<'a>,
+}
+
+#[repr(C)]
+pub struct Registers {
+    pub scalars: c_uint,
+    pub vectors: c_uint,
+    pub scalar_bits: c_uint,
+    pub vector_bits: c_uint,
+    pub is_divergent: bool,
+}
+
+type Analyses = *mut AnalysisManager;
+type Block = LLVMBasicBlockRef;
+type Builder = LLVMBuilderRef;
+type Type = LLVMTypeRef;
+type Value = LLVMValueRef;
+
+// values.cpp
+unsafe extern "C" {
+    pub fn espalier_flags(instruction: Value) -> u8;
+    pub fn espalier_set_flags(instruction: Value, flags: u8);
+    pub fn espalier_int_value(value: Value, result: &mut i64) -> bool;
+    pub fn espalier_float_value(value: Value, result: &mut f64) -> bool;
+    pub fn espalier_is_well_defined(value: Value) -> bool;
+    pub fn espalier_significant_bits(instruction: Value) -> c_uint;
+    pub fn espalier_has_uses(value: Value, count: c_uint) -> bool;
+    pub fn espalier_is_simple_access(instruction: Value) -> bool;
+    pub fn espalier_has_effects(instruction: Value) -> bool;
+    pub fn espalier_may_duplicate(instruction: Value) -> bool;
+    pub fn espalier_is_same_operation(a: Value, b: Value) -> bool;
+    pub fn espalier_is_blank_asm(value: Value) -> bool;
+    pub fn espalier_store_size(function: Value, ty: Type) -> u64;
+    pub fn espalier_index_bits(function: Value, ty: Type) -> c_uint;
+    pub fn espalier_has_attribute(function: Value, name: Text) -> bool;
+    pub fn espalier_attribute_value<'a>(function: Value, name: Text) -> Text<'a>;
+    pub fn espalier_wants_remarks(function: Value, pass: *const c_char) -> bool;
+    pub fn espalier_remark(
+        analyses: Analyses,
+        pass: *const c_char,
+        passed: bool,
+        name: Text,
+        location: LLVMMetadataRef,
+        block: Block,
+        parts: *const RemarkPart,
+        count: usize,
+    );
+    pub safe fn espalier_fail(message: Text) -> !;
+}
+
+// analyses.cpp
+unsafe extern "C" {
+    pub fn espalier_invalidate(analyses: Analyses, function: Value, keeps_blocks: bool);
+    pub fn espalier_loop_of(analyses: Analyses, block: Block) -> *mut Loop;
+    pub fn espalier_loop_header(l: *mut Loop) -> Block;
+    pub fn espalier_loop_latch(l: *mut Loop) -> Block;
+    pub fn espalier_loop_entering(l: *mut Loop) -> Block;
+    pub fn espalier_loop_is_innermost(l: *mut Loop) -> bool;
+    pub fn espalier_loop_contains(l: *mut Loop, block: Block) -> bool;
+    pub fn espalier_loop_location(l: *mut Loop) -> LLVMMetadataRef;
+    pub fn espalier_loop_option(l: *mut Loop, name: Text, result: &mut i64) -> bool;
+    pub fn espalier_loop_estimated_trips(l: *mut Loop) -> c_uint;
+    pub fn espalier_dominates(analyses: Analyses, a: Block, b: Block) -> bool;
+    pub fn espalier_frequency(analyses: Analyses, block: Block) -> u64;
+    pub fn espalier_is_cold_in_profile(analyses: Analyses, block: Block) -> bool;
+    pub fn espalier_never_alias(
+        analyses: Analyses,
+        a: Value,
+        base_a: Value,
+        b: Value,
+        base_b: Value,
+    ) -> bool;
+    pub fn espalier_evolution(analyses: Analyses, function: Value) -> *mut Evolution;
+    pub fn espalier_scev_of(evolution: *mut Evolution, value: Value) -> *mut Scev;
+    pub fn espalier_scev_type(scev: *mut Scev) -> Type;
+    pub fn espalier_scev_step(
+        evolution: *mut Evolution,
+        scev: *mut Scev,
+        l: *mut Loop,
+    ) -> *mut Scev;
+    pub fn espalier_scev_is_invariant(
+        evolution: *mut Evolution,
+        scev: *mut Scev,
+        l: *mut Loop,
+    ) -> bool;
+    pub fn espalier_scev_constant(scev: *mut Scev) -> Value;
+    pub fn espalier_scev_minus(evolution: *mut Evolution, a: *mut Scev, b: *mut Scev) -> *mut Scev;
+    pub fn espalier_scev_base(evolution: *mut Evolution, scev: *mut Scev) -> Value;
+    pub fn espalier_exit_count(
+        evolution: *mut Evolution,
+        l: *mut Loop,
+        exiting: Block,
+    ) -> *mut Scev;
+    pub fn espalier_most_trips(evolution: *mut Evolution, l: *mut Loop) -> c_uint;
+    pub fn espalier_scev_can_expand(
+        evolution: *mut Evolution,
+        scev: *mut Scev,
+        before: Value,
+    ) -> bool;
+    pub fn espalier_scev_expand(evolution: *mut Evolution, scev: *mut Scev, before: Value)
+    -> Value;
+}
+
+// edits.cpp
+unsafe extern "C" {
+    pub fn espalier_int(ty: Type, value: i64) -> Value;
+    pub fn espalier_float(ty: Type, value: f64) -> Value;
+    pub fn espalier_position_before(builder: Builder, instruction: Value);
+    pub fn espalier_splat(builder: Builder, value: Value, lanes: c_uint) -> Value;
+    pub fn espalier_blank_asm(builder: Builder, value: Value, constraints: Text) -> Value;
+    pub fn espalier_copy(builder: Builder, instruction: Value, ty: Type) -> Value;
+    pub fn espalier_take_name(to: Value, from: Value);
+    pub fn espalier_move_before(instruction: Value, position: Value);
+    pub fn espalier_delete_dead(roots: *const Value, count: usize);
+    pub fn espalier_detour(condition: Value, instruction: Value, odds: c_uint) -> Value;
+    pub fn espalier_set_odds(branch: Value, taken: c_uint, not_taken: c_uint);
+    pub fn espalier_set_incoming_block(phi: Value, index: c_uint, block: Block);
+    pub fn espalier_form_preheader(analyses: Analyses, l: *mut Loop) -> Block;
+    pub fn espalier_form_lcssa(analyses: Analyses, l: *mut Loop);
+    pub fn espalier_copy_blocks(
+        blocks: *mut Block,
+        block_count: usize,
+        values: *mut Value,
+        count: usize,
+    );
+    pub fn espalier_add_loop_options(
+        to: Value,
+        from: Value,
+        moves: bool,
+        names: *const Text,
+        count: usize,
+    );
+}
+
+// target.cpp
+unsafe extern "C" {
+    pub fn espalier_target(analyses: Analyses, function: Value) -> *const TargetCosts;
+    pub fn espalier_registers(target: *const TargetCosts) -> Registers;
+    pub fn espalier_is_legal(target: *const TargetCosts, ty: Type) -> bool;
+    pub fn espalier_multiply_cost(target: *const TargetCosts, ty: Type) -> c_uint;
+    pub fn espalier_extremum_cost(target: *const TargetCosts, ty: Type, signed: bool) -> c_uint;
+    pub fn espalier_resize_cost(
+        target: *const TargetCosts,
+        to: Type,
+        from: Type,
+        signed: bool,
+    ) -> c_uint;
+    pub fn espalier_processor_create(
+        module: LLVMModuleRef,
+        name: Text,
+        features: Text,
+    ) -> *mut Processor;
+    pub fn espalier_processor_destroy(processor: *mut Processor);
+    pub fn espalier_processor_has(processor: *mut Processor, features: Text) -> bool;
+    pub fn espalier_issue_width(processor: *mut Processor) -> c_uint;
+    pub fn espalier_window(processor: *mut Processor) -> c_int;
+    pub fn espalier_instruction_timing(
+        processor: *mut Processor,
+        name: Text,
+        latency: &mut c_int,
+        interval: &mut f64,
+    ) -> bool;
+}

@@ -1,0 +1,161 @@
+//! A function, with the analysis manager that serves it.
+
+use std::cell::{Cell, RefCell};
+use std::iter::successors;
+
+use rustc_hash::FxHashSet;
+
+use super::ffi::{self, Text};
+use super::{Block, Instruction, Type};
+
+pub struct Function {
+    raw: ffi::LLVMValueRef,
+    analyses: *mut ffi::AnalysisManager,
+    retired: RefCell<Vec<ffi::LLVMValueRef>>,
+    uncommitted: Cell<Change>,
+    committed: Change,
+}
+
+/// How much of a function has changed, and so which analyses still hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Change {
+    Nothing,
+    Instructions,
+    Blocks,
+}
+
+impl Function {
+    /// # Safety
+    /// `raw` is a function with a body and `analyses` is its manager. Both outlive the result, and
+    /// nothing else touches the function meanwhile.
+    pub(crate) unsafe fn new(raw: ffi::LLVMValueRef, analyses: *mut ffi::AnalysisManager) -> Self {
+        let (retired, uncommitted) = (RefCell::default(), Cell::new(Change::Nothing));
+        Self { raw, analyses, retired, uncommitted, committed: Change::Nothing }
+    }
+
+    pub(super) fn raw(&self) -> ffi::LLVMValueRef {
+        self.raw
+    }
+
+    pub(super) fn module(&self) -> ffi::LLVMModuleRef {
+        // SAFETY: the function is live.
+        unsafe { ffi::LLVMGetGlobalParent(self.raw) }
+    }
+
+    pub(super) fn context(&self) -> ffi::LLVMContextRef {
+        // SAFETY: the module is live.
+        unsafe { ffi::LLVMGetModuleContext(self.module()) }
+    }
+
+    pub(super) fn analyses(&self) -> *mut ffi::AnalysisManager {
+        self.analyses
+    }
+
+    pub fn name(&self) -> String {
+        super::Value::new(self.raw).name()
+    }
+
+    /// Whether it has one of LLVM's own attributes, such as `optsize`.
+    pub fn has_attribute(&self, name: &str) -> bool {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_has_attribute(self.raw, Text::new(name)) }
+    }
+
+    /// The value of a string attribute, or an empty string.
+    pub fn attribute(&self, name: &str) -> String {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_attribute_value(self.raw, Text::new(name)) }.to_text().into_owned()
+    }
+
+    /// Every block, in the order of the IR's text.
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        // SAFETY: the handles are live.
+        unsafe {
+            let entry = Block::nullable(ffi::LLVMGetFirstBasicBlock(self.raw));
+            successors(entry, |last| Block::nullable(ffi::LLVMGetNextBasicBlock(last.raw())))
+        }
+    }
+
+    /// The blocks that can run, each after those that dominate it. Only in the others can an
+    /// instruction be its own operand.
+    pub fn reverse_postorder(&self) -> Vec<Block<'_>> {
+        let mut order = Vec::new();
+        let mut seen: FxHashSet<_> = self.blocks().take(1).collect();
+        let mut path: Vec<_> =
+            seen.iter().map(|&entry| (entry, entry.successors().rev())).collect();
+        while let Some((block, successors)) = path.last_mut() {
+            match successors.find(|&next| seen.insert(next)) {
+                Some(next) => path.push((next, next.successors().rev())),
+                None => {
+                    order.push(*block);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        // SAFETY: the handles are live.
+        unsafe { ffi::espalier_dominates(self.analyses, a.raw(), b.raw()) }
+    }
+
+    /// How often the block is expected to run in one call.
+    pub fn frequency(&self, block: Block) -> f64 {
+        // SAFETY: the handles are live.
+        let of =
+            |block: Block| unsafe { ffi::espalier_frequency(self.analyses, block.raw()) } as f64;
+        self.blocks().next().map_or(1.0, |entry| of(block) / of(entry))
+    }
+
+    pub fn is_cold_in_profile(&self, block: Block) -> bool {
+        // SAFETY: the handles are live.
+        unsafe { ffi::espalier_is_cold_in_profile(self.analyses, block.raw()) }
+    }
+
+    /// The bytes that a load or store of this type touches; for a scalable type, the least.
+    pub fn size_of(&self, ty: Type) -> u64 {
+        // SAFETY: the handles are live.
+        unsafe { ffi::espalier_store_size(self.raw, ty.raw()) }
+    }
+
+    /// The width of offsets from such a pointer; none if it has no stable integer value.
+    pub fn index_bits(&self, pointer: Type) -> Option<u32> {
+        // SAFETY: the handles are live.
+        Some(unsafe { ffi::espalier_index_bits(self.raw, pointer.raw()) }).filter(|&bits| bits > 0)
+    }
+
+    /// Has the next commit delete `instruction` if it is unused, and then its unused operands.
+    pub fn retire(&self, instruction: Instruction) {
+        self.note(Change::Instructions);
+        self.retired.borrow_mut().push(instruction.raw());
+    }
+
+    pub(super) fn note(&self, change: Change) {
+        self.uncommitted.set(self.uncommitted.get().max(change));
+    }
+
+    /// Deletes what was retired and drops the analyses that the edits outdated. Returns how much
+    /// changed since the last commit.
+    pub fn commit(&mut self) -> Change {
+        let change = self.uncommitted.replace(Change::Nothing);
+        let retired = self.retired.take();
+        if change != Change::Nothing {
+            // SAFETY: `&mut self` shows that no handle is left to dangle.
+            unsafe {
+                ffi::espalier_delete_dead(retired.as_ptr(), retired.len());
+                ffi::espalier_invalidate(self.analyses, self.raw, change == Change::Instructions);
+            }
+        }
+        self.committed = self.committed.max(change);
+        change
+    }
+
+    /// Commits, and returns how much has changed in all.
+    pub(crate) fn finish(mut self) -> Change {
+        self.commit();
+        self.committed
+    }
+}

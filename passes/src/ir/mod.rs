@@ -1,0 +1,57 @@
+//! A safe view of IR and of LLVM's analyses.
+//!
+//! Every handle borrows the [`Function`] that it came from. Instructions are deleted and analyses
+//! dropped only in [`Function::commit`], which takes `&mut self`, so no handle can dangle. That is
+//! the reason for each `unsafe` block here that says only "the handle is live".
+
+mod block;
+mod builder;
+mod evolution;
+pub(crate) mod ffi;
+mod function;
+mod loops;
+mod remark;
+mod target;
+mod ty;
+mod value;
+
+pub use block::Block;
+pub use builder::Builder;
+pub use evolution::{Evolution, Scev};
+pub use function::{Change, Function};
+pub use loops::Loop;
+pub use remark::Remark;
+pub use target::{Processor, Target};
+pub use ty::Type;
+pub use value::{Instruction, IntPredicate, Opcode, Value};
+
+/// Ends the host with an error message and no stack dump.
+pub fn fail(message: &str) -> ! {
+    ffi::espalier_fail(ffi::Text::new(message))
+}
+
+/// Defines a copyable, non-null pointer to something of LLVM's that lives for `'f`.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident($raw:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name<'f>(std::ptr::NonNull<()>, std::marker::PhantomData<&'f ()>);
+
+        impl $name<'_> {
+            /// `raw` must be null or live for `'f`.
+            pub(super) fn nullable(raw: $raw) -> Option<Self> {
+                std::ptr::NonNull::new(raw.cast()).map(|raw| Self(raw, std::marker::PhantomData))
+            }
+
+            pub(super) fn new(raw: $raw) -> Self {
+                Self::nullable(raw).expect(concat!("LLVM returned no ", stringify!($name)))
+            }
+
+            pub(super) fn raw(self) -> $raw {
+                self.0.as_ptr().cast()
+            }
+        }
+    };
+}
+use handle;

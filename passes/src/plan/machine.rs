@@ -1,0 +1,290 @@
+//! The cost model: what an operation takes from a processor, and for how long.
+
+use enum_map::{Enum, EnumMap, enum_map};
+
+use super::{Cast, Element, FloatKind, Graph, Node, Op, Operator, Traits, Type, Work};
+
+/// A number of clock cycles.
+pub type Time = i64;
+
+/// The guess for a call's latency and for the issue slots that it fills.
+const CALL_COST: u32 = 20;
+
+/// A processor, and the way one function's code is compiled for it.
+#[derive(Clone, Copy)]
+pub struct Machine<'a> {
+    /// Without a target, every operation takes one cycle and nothing runs out.
+    pub hardware: Option<&'a Hardware>,
+    pub lowering: &'a dyn Lowering,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hardware {
+    pub units: EnumMap<Unit, UnitTiming>,
+    pub issue_width: u32,
+    /// How many operations can be in flight.
+    pub window: u32,
+    pub registers: u32,
+    pub vector_registers: u32,
+    pub word_bits: u32,
+    /// The vector width that the function prefers, or zero.
+    pub vector_bits: u32,
+    pub fuses_multiply_add: bool,
+    /// Whether it computes in [`FloatKind::X87`].
+    pub has_extended_floats: bool,
+}
+
+/// Says how many instructions the back end makes of a vector operation.
+pub trait Lowering {
+    fn instructions(&self, op: Op, result: Type, operand: Type) -> Option<u32>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
+pub enum Unit {
+    Integer,
+    Multiply,
+    Divide,
+    Branch,
+    Vector,
+    VectorMultiply,
+    Shuffle,
+    FloatAdd,
+    FloatMultiply,
+    FloatFused,
+    FloatDivide,
+    Load,
+    VectorLoad,
+    Store,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct UnitTiming {
+    pub latency: Time,
+    /// The cycles between one operation's start and the next one's.
+    pub interval: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub unit: Option<Unit>,
+    pub count: u16,
+    pub latency: u16,
+}
+
+/// The operations of some code, added up by unit.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    by_unit: EnumMap<Unit, f64>,
+    pub operations: f64,
+}
+
+impl Machine<'_> {
+    pub fn fuses_multiply_add(&self) -> bool {
+        self.hardware.is_some_and(|hardware| hardware.fuses_multiply_add)
+    }
+
+    /// The cost of `node`, whose operands are in `graph`.
+    pub fn cost(&self, graph: &Graph, node: &Node) -> Cost {
+        let operand = node.operands.first().map_or(node, |&id| &graph[id]);
+        let Some(unit) = unit_of(node, operand) else { return Cost::default() };
+        let Some(hardware) = self.hardware else { return Cost::new(unit, 1, 1) };
+        let latency = |unit| hardware.units[unit].latency;
+        let pieces = hardware.pieces(node.ty).max(hardware.pieces(operand.ty));
+        match node.op {
+            Op::Other(Work::Call) => Cost::new(unit, CALL_COST, CALL_COST.into()),
+            Op::Other(Work::Intrinsic) => Cost::new(unit, 2 * pieces, 3 * latency(unit)),
+            Op::Other(Work::Convert) | Op::Cast(Cast::Float) => {
+                Cost::new(unit, 2 * pieces, latency(unit) + 1)
+            }
+            Op::MulAdd if !hardware.fuses_multiply_add => Cost::new(
+                Unit::Vector,
+                2 * pieces,
+                latency(Unit::FloatMultiply) + latency(Unit::FloatAdd),
+            ),
+            Op::Vector => Cost::new(unit, node.ty.lane_count(), node.ty.lane_count().into()),
+            // Moving data between the 128-bit halves of a register takes a second step.
+            Op::Shuffle | Op::Extract(_) | Op::Splat | Op::All => {
+                let crosses =
+                    node.ty.lane_count().max(operand.ty.lane_count()) * node.ty.bits() > 128;
+                Cost::new(
+                    unit,
+                    pieces << u32::from(crosses),
+                    latency(unit) + 3 * Time::from(crosses),
+                )
+            }
+            _ if node.ty.is_vector() && node.ty.is_int() && unit != Unit::VectorLoad => {
+                let count = self.lowering.instructions(node.op, node.ty, operand.ty);
+                match count.unwrap_or(pieces) {
+                    // The target lacks the instruction and builds it from simpler ones.
+                    count if count > 2 * pieces => {
+                        Cost::new(Unit::Vector, count, Time::from(count / pieces) + 2)
+                    }
+                    _ => Cost::new(unit, pieces, latency(unit)),
+                }
+            }
+            // A shift and an add or subtract multiply by a neighbour of a power of two.
+            Op::Join(Operator::Mul) if unit == Unit::Multiply && pieces == 1 => {
+                let factor = graph[node.operands[1]].int_value().map(i64::unsigned_abs);
+                let near = |factor: u64| [1, u64::MAX].map(|by| factor.wrapping_add(by));
+                if factor.is_some_and(|factor| near(factor).iter().any(|n| n.is_power_of_two())) {
+                    Cost::new(Unit::Integer, 2, 2)
+                } else {
+                    Cost::new(unit, 1, latency(unit))
+                }
+            }
+            // The words of a wide integer wait for each other's carries.
+            _ if node.ty.is_int() && !node.ty.is_vector() => {
+                let count =
+                    if unit == Unit::Multiply { pieces.saturating_mul(pieces) } else { pieces };
+                Cost::new(unit, count, latency(unit) + Time::from(pieces) - 1)
+            }
+            _ => Cost::new(unit, pieces, latency(unit)),
+        }
+    }
+
+    /// The cycles that the busiest resource needs for `usage`.
+    pub fn throughput(&self, usage: &Usage) -> f64 {
+        let Some(hardware) = self.hardware else { return 0.0 };
+        let busy = usage.by_unit.iter().map(|(unit, count)| count * hardware.units[unit].interval);
+        busy.fold(usage.operations / f64::from(hardware.issue_width), f64::max)
+    }
+
+    /// How many values of this type fit in registers.
+    pub fn registers_for(&self, ty: Type) -> u32 {
+        self.hardware.map_or(u32::MAX, |hardware| {
+            let is_vector = ty.is_vector() || ty.is_float();
+            let count = if is_vector { hardware.vector_registers } else { hardware.registers };
+            count / hardware.pieces(ty)
+        })
+    }
+
+    /// How many independent operations of this cost keep their unit busy.
+    pub fn parallelism(&self, cost: Cost) -> u32 {
+        let (Some(hardware), Some(unit)) = (self.hardware, cost.unit) else { return u32::MAX };
+        let interval = hardware.units[unit].interval * f64::from(cost.count);
+        (f64::from(cost.latency) / interval).ceil() as u32
+    }
+}
+
+impl Hardware {
+    /// The timings of a present-day core, for units that a target does not describe.
+    pub fn typical_units() -> EnumMap<Unit, UnitTiming> {
+        let timing = |latency, interval| UnitTiming { latency, interval };
+        enum_map! {
+            Unit::Integer => timing(1, 0.25),
+            Unit::Multiply => timing(3, 1.0),
+            Unit::Divide => timing(16, 6.0),
+            Unit::Branch => timing(1, 0.75),
+            Unit::Vector => timing(1, 0.33),
+            Unit::VectorMultiply | Unit::FloatMultiply | Unit::FloatFused => timing(4, 0.5),
+            Unit::Shuffle => timing(1, 1.0),
+            Unit::FloatAdd => timing(3, 0.5),
+            Unit::FloatDivide => timing(13, 4.0),
+            Unit::Load => timing(4, 0.5),
+            Unit::VectorLoad => timing(6, 0.5),
+            Unit::Store => timing(0, 1.0),
+        }
+    }
+
+    /// How many registers a value of this type is split over.
+    pub fn pieces(&self, ty: Type) -> u32 {
+        let pieces = match ty.element {
+            _ if ty.is_vector() && self.vector_bits == 0 => ty.lane_count(),
+            _ if ty.is_vector() => {
+                ty.lane_count().saturating_mul(ty.bits()).div_ceil(self.vector_bits)
+            }
+            Element::Int(bits) => bits.div_ceil(self.word_bits),
+            _ => 1,
+        };
+        pieces.clamp(1, u16::MAX.into())
+    }
+
+    /// The most precise format that is about as quick as `ty`.
+    pub fn more_precise(&self, ty: Type) -> Type {
+        match ty.float_kind() {
+            Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => {
+                ty.of(Element::Float(FloatKind::Double))
+            }
+            Some(FloatKind::Double) if self.has_extended_floats && !ty.is_vector() => {
+                ty.of(Element::Float(FloatKind::X87))
+            }
+            _ => ty,
+        }
+    }
+}
+
+impl Unit {
+    /// The larger group of ports that this unit's operations also occupy.
+    fn within(self) -> Option<Self> {
+        match self {
+            Self::Multiply | Self::Divide | Self::Branch => Some(Self::Integer),
+            Self::FloatFused => Some(Self::FloatMultiply),
+            Self::VectorLoad => Some(Self::Load),
+            Self::VectorMultiply
+            | Self::Shuffle
+            | Self::FloatAdd
+            | Self::FloatMultiply
+            | Self::FloatDivide => Some(Self::Vector),
+            Self::Integer | Self::Vector | Self::Load | Self::Store => None,
+        }
+    }
+}
+
+impl Cost {
+    fn new(unit: Unit, count: u32, latency: Time) -> Self {
+        let count = count.try_into().unwrap_or(u16::MAX);
+        Self { unit: Some(unit), count, latency: latency.try_into().unwrap_or(u16::MAX) }
+    }
+}
+
+impl Usage {
+    pub fn add(&mut self, node: &Node, cost: Cost) {
+        let share = if node.traits.contains(Traits::CONDITIONAL) { 0.5 } else { 1.0 };
+        let count = share * f64::from(cost.count);
+        for unit in std::iter::successors(cost.unit, |unit| unit.within()) {
+            self.by_unit[unit] += count;
+        }
+        // A load with one user is part of that user's instruction, and a branch of its test's.
+        let rides = node.op == Op::Load && node.has_one_use() || cost.unit == Some(Unit::Branch);
+        if !rides {
+            self.operations += count;
+        }
+    }
+}
+
+/// The unit that runs `node`, given its first operand; none if it makes no instruction.
+fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
+    let is_wide = |ty: Type| ty.is_vector() || ty.is_float();
+    let by_type = |integer, vector, float| match node.ty {
+        ty if ty.is_float() => float,
+        ty if is_wide(ty) || is_wide(operand.ty) => vector,
+        _ => integer,
+    };
+    Some(match node.op {
+        Op::Input | Op::InnerResult | Op::Int(_) | Op::Float(_) | Op::Phi => return None,
+        Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::Cast(Cast::PointerToInt) => return None,
+        Op::Other(Work::Free | Work::Merge | Work::Address) => return None,
+        Op::Cast(Cast::Float) | Op::Other(Work::Convert) => Unit::FloatAdd,
+        Op::Cast(_) if node.ty.is_vector() => Unit::Shuffle,
+        Op::Cast(Cast::Truncate | Cast::ZeroExtend) => return None,
+        Op::Cast(Cast::SignExtend) if operand.op == Op::Load => return None,
+        Op::Join(Operator::Mul) => {
+            by_type(Unit::Multiply, Unit::VectorMultiply, Unit::FloatMultiply)
+        }
+        Op::Join(_) | Op::Sub => by_type(Unit::Integer, Unit::Vector, Unit::FloatAdd),
+        Op::MulAdd => Unit::FloatFused,
+        Op::Other(Work::Divide) => by_type(Unit::Divide, Unit::Divide, Unit::FloatDivide),
+        Op::Load => by_type(Unit::Load, Unit::VectorLoad, Unit::VectorLoad),
+        Op::Store => Unit::Store,
+        Op::Splat | Op::Vector | Op::Shuffle | Op::Extract(_) | Op::All => Unit::Shuffle,
+        Op::Other(Work::Shuffle) => Unit::Shuffle,
+        Op::LeaveIf(_) | Op::Other(Work::Branch) => Unit::Branch,
+        Op::Other(Work::Call) => Unit::Integer,
+        Op::Cast(Cast::SignExtend) | Op::ShiftLeft | Op::ShiftRight | Op::Compare(_) | Op::Abs => {
+            by_type(Unit::Integer, Unit::Vector, Unit::Vector)
+        }
+        Op::Other(Work::Simple | Work::Compare | Work::Carry | Work::Intrinsic) => {
+            by_type(Unit::Integer, Unit::Vector, Unit::Vector)
+        }
+    })
+}

@@ -1,0 +1,13 @@
+//! Costs, trees and recurrence algebra, as plain data. Nothing here knows LLVM.
+
+mod graph;
+mod machine;
+mod refusal;
+mod timing;
+pub mod tree;
+mod ty;
+
+pub use graph::{Cast, Feed, Flags, Graph, Id, Node, Op, Operator, Predicate, Scope, Traits, Work};
+pub use machine::{Hardware, Lowering, Machine, Time, Unit, UnitTiming};
+pub use refusal::Refusal;
+pub use ty::{Element, FloatKind, Lanes, Type};

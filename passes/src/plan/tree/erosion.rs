@@ -1,0 +1,70 @@
+//! What later passes do to a good tree, and the pins that stop them.
+//!
+//! | left alone | becomes |
+//! |---|---|
+//! | `(early + constant) + late` | `(early + late) + constant`, in instruction selection |
+//! | `(a + b) + phi` | `(phi + a) + b`, in the machine combiner, to which a phi is early |
+//! | `(ab + cd) + late` | one chain of fused multiply-adds that starts from `late` |
+//! | a long sum on a recurrence | a horizontal sum, in the SLP vectoriser |
+
+use super::{Planner, Tree};
+use crate::plan::timing::{ALWAYS, Timing};
+use crate::plan::{Graph, Node, Op, Scope, Time};
+
+/// The fewest terms that the SLP vectoriser makes a horizontal sum of.
+const HORIZONTAL_TERMS: usize = 4;
+/// The cycles to move a value into a vector, sum across it and move the sum out.
+const HORIZONTAL_CYCLES: Time = 6;
+/// A tree with this spread between its terms' arrivals has room for its constant early on.
+const ROOM_FOR_CONSTANT: Time = 2;
+
+/// Which new operations need a pin on an operand.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pins {
+    /// Those on a recurrence.
+    pub carried: bool,
+    /// Those that follow the join of a constant.
+    pub constant: bool,
+}
+
+pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> Pins {
+    let Some(hardware) = planner.machine.hardware else { return Pins::default() };
+    if tree.ty.is_float() {
+        // Dropping `reassoc` is enough, where the back end heeds it.
+        return Pins { carried: planner.downstream.ignores_float_flags, constant: false };
+    }
+    let arrivals = || {
+        let variables = tree.leaves().filter(|&id| !graph[id].is_constant());
+        variables.map(|id| timing.arrival(graph, id, tree.root))
+    };
+    let spread = || arrivals().fold(0, Time::max) - arrivals().fold(-ALWAYS, Time::min);
+    let is_word = !tree.ty.is_vector() && tree.ty.bits() <= hardware.word_bits;
+    let has_constant = tree.terms().any(|term| graph[term.value].is_constant());
+    Pins {
+        carried: graph.scope == Scope::InnermostLoop,
+        constant: is_word && has_constant && spread() >= ROOM_FOR_CONSTANT,
+    }
+}
+
+/// How much later than its shape suggests the tree's root will arrive if nothing is pinned.
+pub fn delay(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> Time {
+    if planner.machine.hardware.is_none() || tree.check(graph, planner.machine).is_err() {
+        return 0;
+    }
+    let root = &graph[tree.root];
+    let join = Time::from(timing.cost(tree.root).latency);
+    let is_carried =
+        graph.scope == Scope::InnermostLoop && timing.recurrence_of(tree.root).is_some();
+    let at_root = |test: fn(&Node) -> bool| root.operands.iter().any(|&id| test(&graph[id]));
+    let is_fused = tree.terms().filter(|term| term.times.is_some()).count() >= 2;
+
+    if is_carried && planner.downstream.vectorizers && tree.term_count() >= HORIZONTAL_TERMS {
+        HORIZONTAL_CYCLES
+    } else if is_carried && (is_fused || tree.ty.is_int()) && at_root(|node| node.op == Op::Phi)
+        || pins(planner, graph, timing, tree).constant && !at_root(Node::is_constant)
+    {
+        join
+    } else {
+        0
+    }
+}

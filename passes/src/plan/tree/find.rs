@@ -1,0 +1,244 @@
+//! Finds the chains of a graph and flattens each into its terms.
+
+use super::idiom;
+use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Type};
+
+/// Fewer terms than this have only one shape.
+const FEWEST_TERMS: usize = 3;
+/// A longer polynomial is cut into pieces, as shaping one takes more than linear time.
+const HIGHEST_DEGREE: usize = 32;
+
+/// Operations of one operator, each but the root used only by another of them.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    pub root: Id,
+    pub operator: Operator,
+    pub ty: Type,
+    /// The flags that all its operations have.
+    pub flags: Flags,
+    /// Its operations, ascending; the root is last.
+    pub interior: Vec<Id>,
+    /// Its value is `levels[0] + factors[0] * (levels[1] + factors[1] * (...))`, so a tree that is
+    /// no polynomial has one level. A level in the middle can be empty.
+    pub levels: Vec<Vec<Term>>,
+    pub factors: Vec<Factor>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub value: Id,
+    /// The other factor of a product that can be fused with its add.
+    pub times: Option<Id>,
+    pub negative: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Factor {
+    Value(Id),
+    /// An integer constant, which the source may spell as a shift.
+    Constant(i64),
+}
+
+/// The trees of `graph`, ascending by root.
+pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
+    let mut taken = vec![false; graph.len()];
+    let mut trees = Vec::new();
+    for &root in graph.order.iter().rev() {
+        let Some(operator) = graph[root].operator().filter(|_| !taken[root.index()]) else {
+            continue;
+        };
+        let tree = Reader { graph, machine, root, operator }.read();
+        if tree.term_count() >= FEWEST_TERMS {
+            tree.interior.iter().for_each(|id| taken[id.index()] = true);
+            trees.push(tree);
+        }
+    }
+    trees.reverse();
+    trees
+}
+
+impl Tree {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.levels.iter().flatten()
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.levels.iter().map(Vec::len).sum()
+    }
+
+    /// Every value that the tree reads.
+    pub fn leaves(&self) -> impl Iterator<Item = Id> {
+        let factors = self.factors.iter().filter_map(|factor| match factor {
+            Factor::Value(id) => Some(*id),
+            Factor::Constant(_) => None,
+        });
+        self.terms().flat_map(|term| [term.value].into_iter().chain(term.times)).chain(factors)
+    }
+
+    /// Whether the tree may change at all.
+    pub(super) fn check(&self, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
+        if !graph[self.root].may_regroup() {
+            Err(Refusal::NeedsFastMath)
+        } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, self) {
+            Err(Refusal::BackEndIdiom)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+struct Reader<'a> {
+    graph: &'a Graph,
+    machine: Machine<'a>,
+    root: Id,
+    operator: Operator,
+}
+
+/// A term seen as `inner * factor`.
+struct Product {
+    term: usize,
+    inner: Id,
+    factor: Factor,
+}
+
+impl Reader<'_> {
+    fn read(&self) -> Tree {
+        let Self { graph, root, operator, .. } = *self;
+        let mut tree = Tree {
+            root,
+            operator,
+            ty: graph[root].ty,
+            flags: Flags::all(),
+            interior: Vec::new(),
+            levels: Vec::new(),
+            factors: Vec::new(),
+        };
+        self.read_level(&mut tree, root, false);
+        if operator == Operator::Add && graph[root].may_regroup() {
+            self.read_polynomial(&mut tree);
+        }
+        if tree.ty.is_float() && operator == Operator::Add && self.machine.fuses_multiply_add() {
+            self.fuse_products(&mut tree);
+        }
+        tree.interior.sort_unstable();
+        for node in tree.interior.iter().map(|&id| &graph[id]) {
+            tree.flags &= match node.op {
+                // It is fused already, or says that it may be.
+                Op::MulAdd => node.flags | Flags::CONTRACT,
+                Op::Join(Operator::Add) => node.flags,
+                _ => node.flags - Flags::NO_UNSIGNED_WRAP,
+            };
+        }
+        tree
+    }
+
+    /// Adds a level with the terms of `top`, left to right.
+    fn read_level(&self, tree: &mut Tree, top: Id, negative: bool) {
+        let mut terms = Vec::new();
+        let mut pending = vec![(top, negative)];
+        while let Some((id, negative)) = pending.pop() {
+            let node = &self.graph[id];
+            if id != self.root && !self.is_part_of_sum(node) {
+                terms.push(Term { value: id, times: None, negative });
+                continue;
+            }
+            tree.interior.push(id);
+            match (node.op, &node.operands[..]) {
+                (Op::MulAdd, &[value, times, addend]) => {
+                    terms.push(Term { value, times: Some(times), negative });
+                    pending.push((addend, negative));
+                }
+                (Op::Neg, &[operand]) => pending.push((operand, !negative)),
+                (op, &[left, right]) => {
+                    pending.extend([(right, negative ^ (op == Op::Sub)), (left, negative)]);
+                }
+                _ => unreachable!("{node:?} has an operator"),
+            }
+        }
+        tree.levels.push(terms);
+    }
+
+    fn is_part_of_sum(&self, node: &Node) -> bool {
+        node.operator() == Some(self.operator)
+            && self.may_absorb(node)
+            && !(self.machine.hardware.is_some() && idiom::is_idiom(self.graph, node))
+    }
+
+    /// A strict root takes its strict operations, so that one remark covers the chain.
+    fn may_absorb(&self, node: &Node) -> bool {
+        node.has_one_use() && node.may_regroup() == self.graph[self.root].may_regroup()
+    }
+
+    /// Follows `inner * factor` terms down for as long as they are steps of Horner's rule.
+    fn read_polynomial(&self, tree: &mut Tree) {
+        let mut plain = None;
+        while tree.factors.len() < HIGHEST_DEGREE {
+            let Some(product) = self.next_step(tree) else { break };
+            plain.get_or_insert_with(|| tree.clone());
+            let term = tree.levels[tree.factors.len()].remove(product.term);
+            if term.times.is_none() {
+                tree.interior.push(term.value);
+            }
+            tree.factors.push(product.factor);
+            self.read_level(tree, product.inner, term.negative);
+        }
+        if let Some(plain) = plain.filter(|_| tree.factors.len() < 2) {
+            *tree = plain;
+        }
+    }
+
+    /// The product in the last level that continues the polynomial, or else one that ends it.
+    fn next_step(&self, tree: &Tree) -> Option<Product> {
+        let fits = |product: &Product| match (tree.factors.first(), product.factor) {
+            (None, _) | (Some(Factor::Constant(_)), Factor::Constant(_)) => true,
+            (Some(first), factor) => *first == factor,
+        };
+        let terms = tree.levels[tree.factors.len()].iter().enumerate();
+        let mut products = terms.flat_map(|(index, term)| self.products(index, term)).filter(fits);
+        let continues = |product: &Product| self.is_part_of_sum(&self.graph[product.inner]);
+        let first = products.next()?;
+        if continues(&first) {
+            return Some(first);
+        }
+        products.find(continues).or((!tree.factors.is_empty()).then_some(first))
+    }
+
+    /// The ways to see a term as a product.
+    fn products(&self, index: usize, term: &Term) -> impl Iterator<Item = Product> + use<> {
+        let graph = self.graph;
+        let node = &graph[term.value];
+        let factor = |id: Id| graph[id].int_value().map_or(Factor::Value(id), Factor::Constant);
+        let both = |a: Id, b: Id| [Some((a, factor(b))), Some((b, factor(a)))];
+        let ways = match (term.times, node.op) {
+            (Some(times), _) => both(term.value, times),
+            _ if !self.may_absorb(node) => [None, None],
+            (None, Op::Join(Operator::Mul)) => both(node.operands[0], node.operands[1]),
+            (None, Op::ShiftLeft) => {
+                let limit = i64::from(node.ty.bits().min(63));
+                let amount = graph[node.operands[1]].int_value().filter(|n| (0..limit).contains(n));
+                [amount.map(|amount| (node.operands[0], Factor::Constant(1 << amount))), None]
+            }
+            _ => [None, None],
+        };
+        ways.into_iter().flatten().map(move |(inner, factor)| Product {
+            term: index,
+            inner,
+            factor,
+        })
+    }
+
+    /// Takes in the multiplications that can be fused with whichever add they end up under.
+    fn fuse_products(&self, tree: &mut Tree) {
+        let contracts = |node: &Node| node.op == Op::MulAdd || node.flags.contains(Flags::CONTRACT);
+        if !tree.interior.iter().all(|&id| contracts(&self.graph[id])) {
+            return;
+        }
+        for term in tree.levels.iter_mut().flatten().filter(|term| term.times.is_none()) {
+            let node = &self.graph[term.value];
+            if node.op == Op::Join(Operator::Mul) && contracts(node) && self.may_absorb(node) {
+                tree.interior.push(term.value);
+                (term.value, term.times) = (node.operands[0], Some(node.operands[1]));
+            }
+        }
+    }
+}

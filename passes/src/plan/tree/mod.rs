@@ -1,0 +1,256 @@
+//! Reshapes chains of one associative operator into trees.
+//!
+//! ```text
+//! ((((a + b) + c) + d) + e      =>      ((a + b) + e) + (c + d)
+//! ```
+//!
+//! The chain takes four cycles and the tree three, with the same four adds. Terms arrive at
+//! different times, so the shape follows their arrival: the latest joins last. A chain is left
+//! alone where latency is not what bounds the code; see [`Refusal`].
+
+mod erosion;
+mod find;
+mod idiom;
+mod place;
+mod polynomial;
+mod range;
+mod shape;
+mod sum;
+
+use std::ops::Range;
+
+use log::debug;
+
+pub use find::{Tree, find};
+pub use place::Place;
+
+use super::timing::{Bounds, Timing};
+use super::{Graph, Id, Machine, Node, Op, Refusal, Scope, Time, Work};
+
+/// A loop must get this much faster for its trees to change: the model is not exact.
+const MARGIN: f64 = 0.92;
+/// The caps on a tree's width and on a polynomial's powers that are tried for a loop. Wider
+/// shapes are shorter but can cost more operations.
+const EFFORTS: [u32; 4] = [1, 2, 4, u32::MAX];
+/// A longer loop body is judged block by block, which takes one pass instead of several.
+const LARGEST_LOOP: usize = 20_000;
+
+/// What the code will go through after the trees are written.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Downstream {
+    /// The vectorisers have yet to run.
+    pub vectorizers: bool,
+    /// The back end regroups floats whatever their flags say.
+    pub ignores_float_flags: bool,
+}
+
+/// A new computation of a tree's root.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    /// The new operations, each after its operands.
+    pub nodes: Range<Id>,
+    /// Where each of `nodes` goes.
+    pub places: Vec<Place>,
+    pub result: Id,
+    /// If there is one, the old computation stays, for when it is false.
+    pub guard: Option<Id>,
+    pub gain: Gain,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Gain {
+    pub before: f64,
+    pub after: f64,
+    /// Whether the cycles are those of an iteration, or of the tree after its last term.
+    pub per_iteration: bool,
+}
+
+pub type Verdict = Result<Rewrite, Refusal>;
+
+/// Decides each of `trees`, which ascend by root. New operations are added to `graph`, but not to
+/// its order.
+pub fn plan(
+    graph: &mut Graph,
+    trees: &[Tree],
+    machine: Machine,
+    downstream: Downstream,
+) -> Vec<Verdict> {
+    let planner = Planner { trees, machine, downstream };
+    let is_loop = graph.scope == Scope::InnermostLoop && graph.order.len() <= LARGEST_LOOP;
+    if is_loop && machine.hardware.is_some() {
+        planner.plan_loop(graph)
+    } else {
+        planner.plan_blocks(graph)
+    }
+}
+
+/// The bounds on the loop once [`plan`] has done what it can.
+pub fn bounds_after(graph: &Graph, machine: Machine) -> Bounds {
+    let trees = find(graph, machine);
+    let planner = Planner { trees: &trees, machine, downstream: Downstream::default() };
+    let mut graph = graph.clone();
+    let verdicts = planner.plan_loop(&mut graph);
+    planner.bounds_with(&graph, &verdicts)
+}
+
+#[derive(Clone, Copy)]
+struct Planner<'a> {
+    trees: &'a [Tree],
+    machine: Machine<'a>,
+    downstream: Downstream,
+}
+
+impl Planner<'_> {
+    /// Changes every tree that gets shorter, in each block that waits on latency.
+    fn plan_blocks(&self, graph: &mut Graph) -> Vec<Verdict> {
+        let timing = self.time(graph);
+        let mut last_block = None;
+        self.reshape_all(graph, timing, u32::MAX, |graph, timing, tree| {
+            let block = graph.block_of(tree.root);
+            let waits = match last_block {
+                Some((last, waits)) if last == block => waits,
+                _ => self.waits_on_latency(graph, timing, block),
+            };
+            last_block = Some((block, waits));
+            if waits { Ok(()) } else { Err(Refusal::ThroughputBound) }
+        })
+    }
+
+    fn waits_on_latency(&self, graph: &Graph, timing: &Timing, block: Id) -> bool {
+        if self.machine.hardware.is_none() {
+            return true;
+        }
+        let rest = &graph.order[graph.order.partition_point(|&id| id < block)..];
+        let operations = &rest[..rest.partition_point(|&id| graph.block_of(id) == block)];
+        let throughput = self.machine.throughput(&timing.usage(graph, operations));
+        throughput < MARGIN * timing.span(graph, operations) as f64
+    }
+
+    /// Changes the trees together, at the least effort that makes the whole loop fastest.
+    fn plan_loop(&self, graph: &mut Graph) -> Vec<Verdict> {
+        let before = self.time(graph).bounds(graph, self.machine);
+        debug!("a loop of {} operations: {before:?}", graph.order.len());
+        let waits = before.throughput < MARGIN * before.cycles();
+        // The vectorisers get the first try at all that is not on a recurrence.
+        let overlap_matters = before.throughput < before.overlap && !self.downstream.vectorizers;
+        let select = |graph: &Graph, timing: &Timing, tree: &Tree| {
+            let pace = timing.recurrence_of(tree.root).map(|id| timing.recurrence_cycles(id));
+            match pace {
+                _ if !waits => Err(Refusal::ThroughputBound),
+                _ if self.downstream.vectorizers && may_vectorize(graph, timing, tree) => {
+                    Err(Refusal::NotCritical)
+                }
+                Some(pace) if pace > before.throughput => Ok(()),
+                _ if overlap_matters => Ok(()),
+                _ => Err(Refusal::NotCritical),
+            }
+        };
+
+        let mut best = None;
+        let mut target = MARGIN * before.cycles();
+        let mut refusals = Vec::new();
+        for effort in EFFORTS {
+            let mut trial = graph.clone();
+            let verdicts = self.reshape_all(&mut trial, self.time(graph), effort, select);
+            if !waits {
+                return verdicts;
+            }
+            let after = self.bounds_with(&trial, &verdicts);
+            debug!("at effort {effort}: {after:?}");
+            let is_busy = after.throughput >= after.cycles();
+            let reason = if is_busy { Refusal::ThroughputBound } else { Refusal::NotCritical };
+            let refuse = |verdict: &Verdict| Err(verdict.as_ref().err().copied().unwrap_or(reason));
+            refusals = verdicts.iter().map(refuse).collect();
+            if after.cycles() < target {
+                target = after.cycles().min(after.cycles() * MARGIN + 0.25);
+                best = Some((trial, verdicts, after));
+            }
+        }
+        let Some((trial, mut verdicts, after)) = best else { return refusals };
+        *graph = trial;
+        for rewrite in verdicts.iter_mut().flatten() {
+            let (before, after) = (before.cycles(), after.cycles());
+            rewrite.gain = Gain { before, after, per_iteration: true };
+        }
+        verdicts
+    }
+
+    /// The timing of the code as the back end would leave it.
+    fn time(&self, graph: &Graph) -> Timing {
+        let timing = Timing::new(graph, self.machine, &[]);
+        let delay = |tree: &Tree| (tree.root, erosion::delay(self, graph, &timing, tree));
+        let delays: Vec<(Id, Time)> = self.trees.iter().map(delay).filter(|it| it.1 > 0).collect();
+        if delays.is_empty() { timing } else { Timing::new(graph, self.machine, &delays) }
+    }
+
+    /// Reshapes the selected trees in program order, so that each sees the gains before it.
+    fn reshape_all(
+        &self,
+        graph: &mut Graph,
+        mut timing: Timing,
+        effort: u32,
+        mut select: impl FnMut(&Graph, &Timing, &Tree) -> Result<(), Refusal>,
+    ) -> Vec<Verdict> {
+        let mut timed = 0;
+        let mut reshape = |tree: &Tree| {
+            while graph.order.get(timed).is_some_and(|&id| id <= tree.root) {
+                timing.update(graph, graph.order[timed]);
+                timed += 1;
+            }
+            tree.check(graph, self.machine)?;
+            select(graph, &timing, tree)?;
+            let (rewrite, arrival) = shape::reshape(self, graph, &timing, tree, effort)?;
+            timing.set_arrival(tree.root, arrival);
+            Ok(rewrite)
+        };
+        self.trees.iter().map(&mut reshape).collect()
+    }
+
+    /// The bounds on the loop if the verdicts were carried out.
+    fn bounds_with(&self, graph: &Graph, verdicts: &[Verdict]) -> Bounds {
+        let mut changed = graph.clone();
+        let mut replacements = vec![None; graph.len()];
+        let mut kept = Vec::new();
+        for (tree, verdict) in self.trees.iter().zip(verdicts) {
+            let Ok(rewrite) = verdict else {
+                kept.push(tree.clone());
+                continue;
+            };
+            tree.interior.iter().for_each(|id| replacements[id.index()] = Some(Vec::new()));
+            let nodes = rewrite.nodes.start.until(rewrite.nodes.end).zip(&rewrite.places);
+            let mut inside = Vec::new();
+            for (id, place) in nodes {
+                match place {
+                    Place::Before(_) => inside.push(id),
+                    Place::BeforeLoop => changed[id] = Node::new(Op::Input, graph[id].ty, &[]),
+                }
+            }
+            inside.push(tree.root);
+            replacements[tree.root.index()] = Some(inside);
+            changed[tree.root] = Node::new(Op::Other(Work::Free), tree.ty, &[rewrite.result]);
+        }
+        let replace = |&id: &Id| replacements[id.index()].take().unwrap_or_else(|| vec![id]);
+        changed.order = graph.order.iter().flat_map(replace).collect();
+        Planner { trees: &kept, ..*self }.time(&changed).bounds(&changed, self.machine)
+    }
+}
+
+/// Whether the loop vectoriser might make lanes of the tree: it can unless the tree is on a
+/// recurrence that does more than accumulate.
+fn may_vectorize(graph: &Graph, timing: &Timing, tree: &Tree) -> bool {
+    let Some(recurrence) = timing.recurrence_of(tree.root) else { return true };
+    let mut members =
+        graph.order.iter().filter(|&&id| timing.recurrence_of(id) == Some(recurrence));
+    members.all(|&id| {
+        let node = &graph[id];
+        let on_cycle = |operand: &Id| timing.recurrence_of(*operand) == Some(recurrence);
+        match node.op {
+            Op::Phi => graph[graph.feeds[&id].from].op != Op::Phi,
+            Op::MulAdd => !node.operands[..2].iter().any(on_cycle),
+            Op::Other(Work::Merge) | Op::Cast(_) => true,
+            // A select.
+            Op::Other(Work::Simple) if graph[node.operands[0]].ty.bits() == 1 => true,
+            _ => node.operator() == Some(tree.operator),
+        }
+    })
+}

@@ -1,0 +1,147 @@
+//! Says what kind of operation an instruction is.
+
+use crate::ir::{Instruction, IntPredicate, Opcode, Value};
+use crate::plan::{Cast, Node, Op, Operator, Traits, Work};
+
+/// Intrinsics that work lane by lane and are overloaded on their first argument's type alone.
+const LANEWISE: [(&str, Op); 21] = [
+    ("fma", Op::MulAdd),
+    ("fmuladd", Op::MulAdd),
+    ("abs", Op::Abs),
+    ("fabs", Op::Abs),
+    ("fshl", Op::Other(Work::Simple)),
+    ("fshr", Op::Other(Work::Simple)),
+    ("bswap", Op::Other(Work::Simple)),
+    ("copysign", Op::Other(Work::Simple)),
+    ("sqrt", Op::Other(Work::Divide)),
+    ("ctpop", Op::Other(Work::Intrinsic)),
+    ("ctlz", Op::Other(Work::Intrinsic)),
+    ("cttz", Op::Other(Work::Intrinsic)),
+    ("bitreverse", Op::Other(Work::Intrinsic)),
+    ("floor", Op::Other(Work::Convert)),
+    ("ceil", Op::Other(Work::Convert)),
+    ("trunc", Op::Other(Work::Convert)),
+    ("rint", Op::Other(Work::Convert)),
+    ("sadd.sat", Op::Other(Work::Intrinsic)),
+    ("uadd.sat", Op::Other(Work::Intrinsic)),
+    ("ssub.sat", Op::Other(Work::Intrinsic)),
+    ("usub.sat", Op::Other(Work::Intrinsic)),
+];
+
+/// Intrinsics that only inform the optimiser, so that a copy of a loop may leave them out.
+const HINTS: [&str; 3] = ["assume", "experimental.noalias.scope.decl", "pseudoprobe"];
+
+/// The node for `instruction`, as yet without operands.
+pub fn node(instruction: Instruction) -> Node {
+    let ty = instruction.ty().describe();
+    let (op, mut traits) = match operation(instruction) {
+        // Such as arithmetic in PowerPC's pairs of doubles.
+        (Op::Join(_) | Op::Sub | Op::Neg | Op::MulAdd, _) if !ty.is_int() && !ty.is_float() => {
+            (Op::Other(Work::Call), Traits::empty())
+        }
+        known => known,
+    };
+    traits.set(Traits::SINGLE_USE, instruction.has_uses(1));
+    Node { traits, flags: instruction.flags(), ..Node::new(op, ty, &[]) }
+}
+
+/// The name under which a lanewise intrinsic is declared for other types.
+pub fn lanewise_intrinsic(instruction: Instruction) -> Option<&'static str> {
+    lanewise(&instruction.intrinsic()?).map(|(name, _)| name)
+}
+
+fn lanewise(called: &str) -> Option<(&'static str, Op)> {
+    let (called, _types) = called.rsplit_once('.')?;
+    let extrema = Operator::EXTREMA.map(|operator| (operator.name(), Op::Join(operator)));
+    extrema.into_iter().chain(LANEWISE).find(|(name, _)| *name == called)
+}
+
+fn operation(instruction: Instruction) -> (Op, Traits) {
+    use Opcode::*;
+    let whole = |work| (Op::Other(work), Traits::empty());
+    let op = match instruction.opcode() {
+        LLVMAdd | LLVMFAdd => Op::Join(Operator::Add),
+        LLVMMul | LLVMFMul => Op::Join(Operator::Mul),
+        LLVMAnd => Op::Join(Operator::And),
+        LLVMOr => Op::Join(Operator::Or),
+        LLVMXor => Op::Join(Operator::Xor),
+        LLVMSub | LLVMFSub => Op::Sub,
+        LLVMFNeg => Op::Neg,
+        LLVMShl => Op::ShiftLeft,
+        LLVMLShr | LLVMAShr => Op::ShiftRight,
+        LLVMTrunc => Op::Cast(Cast::Truncate),
+        LLVMZExt => Op::Cast(Cast::ZeroExtend),
+        LLVMSExt => Op::Cast(Cast::SignExtend),
+        LLVMFPExt | LLVMFPTrunc => Op::Cast(Cast::Float),
+        LLVMFreeze => Op::Freeze,
+        LLVMUDiv | LLVMSDiv | LLVMFDiv | LLVMURem | LLVMSRem => Op::Other(Work::Divide),
+        LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP => Op::Other(Work::Convert),
+        LLVMICmp if is_carry_test(instruction) => Op::Other(Work::Carry),
+        LLVMICmp | LLVMFCmp => Op::Other(Work::Compare),
+        LLVMSelect => match selected_extremum(instruction) {
+            Some(operator) => return (Op::Join(operator), Traits::LANEWISE | Traits::SELECTED),
+            None => Op::Other(Work::Simple),
+        },
+        LLVMBitCast => Op::Other(Work::Free),
+        LLVMLoad if instruction.is_simple_access() => Op::Load,
+        LLVMStore if instruction.is_simple_access() => Op::Store,
+        LLVMPHI => return whole(Work::Merge),
+        LLVMGetElementPtr => return whole(Work::Address),
+        LLVMPtrToInt | LLVMIntToPtr | LLVMAddrSpaceCast | LLVMInsertValue => {
+            return whole(Work::Free);
+        }
+        LLVMExtractValue if instruction.ty().describe().bits() == 1 => return whole(Work::Carry),
+        LLVMExtractValue => return whole(Work::Free),
+        LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector => return whole(Work::Shuffle),
+        LLVMBr | LLVMSwitch | LLVMRet | LLVMUnreachable => return whole(Work::Branch),
+        LLVMAlloca | LLVMLoad | LLVMStore => return (Op::Other(Work::Simple), Traits::EFFECTS),
+        _ => return call(instruction),
+    };
+    (op, Traits::LANEWISE)
+}
+
+fn call(instruction: Instruction) -> (Op, Traits) {
+    let effects = if instruction.has_effects() { Traits::EFFECTS } else { Traits::empty() };
+    let Some(called) = instruction.intrinsic() else {
+        let is_pin = instruction.is_blank_asm() && instruction.operands().len() == 1;
+        return (if is_pin { Op::Pin } else { Op::Other(Work::Call) }, effects);
+    };
+    match lanewise(&called) {
+        Some((_, op)) => (op, Traits::LANEWISE),
+        None if called.starts_with("arithmetic.fence") => (Op::Pin, effects),
+        None if HINTS.contains(&called.as_str()) => (Op::Other(Work::Free), Traits::empty()),
+        None if called.starts_with("lifetime.") => (Op::Other(Work::Free), effects),
+        None if called.starts_with("mem") => (Op::Other(Work::Call), effects),
+        None => (Op::Other(Work::Intrinsic), effects),
+    }
+}
+
+/// Whether it compares a sum with one of its terms, which finds the carry.
+fn is_carry_test(comparison: Instruction) -> bool {
+    let is_sum_of = |sum: Value, term: Value| {
+        let sum = sum.as_instruction().filter(|it| it.opcode() == Opcode::LLVMAdd);
+        sum.is_some_and(|sum| sum.operands().any(|operand| operand == term))
+    };
+    let (left, right) = (comparison.operand(0), comparison.operand(1));
+    is_sum_of(left, right) || is_sum_of(right, left)
+}
+
+/// The operator of a `select (a < b), a, b` whose comparison has no other use.
+fn selected_extremum(select: Instruction) -> Option<Operator> {
+    use IntPredicate::*;
+    let test = select.operand(0).as_instruction().filter(|test| test.has_uses(1))?;
+    let (in_order, swapped) = match test.int_predicate()? {
+        LLVMIntSLT | LLVMIntSLE => (Operator::SMin, Operator::SMax),
+        LLVMIntSGT | LLVMIntSGE => (Operator::SMax, Operator::SMin),
+        LLVMIntULT | LLVMIntULE => (Operator::UMin, Operator::UMax),
+        LLVMIntUGT | LLVMIntUGE => (Operator::UMax, Operator::UMin),
+        LLVMIntEQ | LLVMIntNE => return None,
+    };
+    let (compared, chosen) =
+        ([test.operand(0), test.operand(1)], [select.operand(1), select.operand(2)]);
+    match select.ty().describe().is_int() && chosen[0] != chosen[1] {
+        true if chosen == compared => Some(in_order),
+        true if chosen == [compared[1], compared[0]] => Some(swapped),
+        _ => None,
+    }
+}

@@ -1,0 +1,65 @@
+//! `rebalance-adds`: shortens the chains of arithmetic that code waits on.
+//!
+//! ```llvm
+//! %ab = add i32 %a, %b              %ab = add i32 %a, %b
+//! %abc = add i32 %ab, %c      =>    %cd = add i32 %c, %d
+//! %sum = add i32 %abc, %d           %sum = add i32 %ab, %cd
+//! ```
+//!
+//! Each region of a function is read into a graph, planned as plain data, and only then written
+//! back, so what the pass declines it has not touched. It declines where the target would not run
+//! the result faster, and says why in a remark.
+
+mod classify;
+mod hardware;
+mod memory;
+mod region;
+mod remarks;
+mod trees;
+mod write;
+
+use crate::ir::{Change, Function};
+use crate::parameters::{Kind, Parameter, Parameters};
+use crate::pipeline::{FunctionPass, Point};
+
+pub const NAME: &str = "rebalance-adds";
+
+const TREES: Parameter = Parameter { name: "trees", kind: Kind::Switch };
+const LOOPS: Parameter = Parameter { name: "loops", kind: Kind::Switch };
+const MAX_GROWTH: Parameter = Parameter { name: "max-growth", kind: Kind::Count };
+pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, MAX_GROWTH];
+
+/// One change can make another worth while. Repeating until none does makes a second run of the
+/// pass a no-op; in practice the second round already finds nothing.
+const MOST_ROUNDS: usize = 8;
+
+pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionPass> {
+    Box::new(Rebalance {
+        point,
+        trees: parameters.get(TREES).unwrap_or(true),
+        hardware: hardware::Cache::default(),
+    })
+}
+
+struct Rebalance {
+    /// Where in a compiler's pipeline it runs; none if a user placed it.
+    point: Option<Point>,
+    trees: bool,
+    hardware: hardware::Cache,
+}
+
+impl FunctionPass for Rebalance {
+    fn run(&self, function: &mut Function) {
+        if function.has_attribute("optnone") {
+            return;
+        }
+        let Some(hardware) = self.hardware.of(function) else { return };
+        let hardware = hardware.as_deref();
+        for round in 0..if self.trees { MOST_ROUNDS } else { 0 } {
+            trees::rebalance(function, hardware, self.point, round == 0);
+            if function.commit() == Change::Nothing {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Writes one planned node as IR.
+
+use super::classify;
+use super::region::Values;
+use crate::ir::{Builder, Instruction, Opcode, Value};
+use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Type};
+
+/// Writes `id`, whose operands are written or constant, where the builder stands.
+pub fn node<'f>(
+    builder: &Builder<'f>,
+    graph: &Graph,
+    values: &mut Values<'f>,
+    id: Id,
+) -> Value<'f> {
+    let node = &graph[id];
+    let value = if node.op == Op::Shuffle {
+        let lanes = graph[node.operands[2]].operands.iter();
+        let choices: Vec<_> = lanes.filter_map(|&lane| graph[lane].int_value()).collect();
+        let [a, b] = [0, 1].map(|index| operand(builder, graph, values, node.operands[index]));
+        builder.shuffle(a, b, &choices)
+    } else {
+        let operands = node.operands.iter().map(|&id| operand(builder, graph, values, id));
+        let operands: smallvec::SmallVec<[_; 4]> = operands.collect();
+        match node.origin {
+            Some(origin) => copy(builder, values.instruction(origin), node, &operands),
+            None => fresh(builder, node, &operands),
+        }
+    };
+    values.set(id, value);
+    value
+}
+
+/// The value of a node that is written or constant.
+pub fn operand<'f>(builder: &Builder<'f>, graph: &Graph, values: &Values<'f>, id: Id) -> Value<'f> {
+    values.try_get(id).unwrap_or_else(|| fresh(builder, &graph[id], &[]))
+}
+
+fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Value<'f> {
+    let ty = node.ty;
+    let pick = |for_ints, for_floats| if ty.is_float() { for_floats } else { for_ints };
+    let value = match (node.op, operands) {
+        (Op::Int(value), []) => builder.int(ty, value),
+        (Op::Float(bits), []) => builder.float(ty, f64::from_bits(bits)),
+        (Op::Join(operator), &[a, b]) => match operator {
+            Operator::Add => builder.binary(pick(Opcode::LLVMAdd, Opcode::LLVMFAdd), a, b),
+            Operator::Mul => builder.binary(pick(Opcode::LLVMMul, Opcode::LLVMFMul), a, b),
+            Operator::And => builder.binary(Opcode::LLVMAnd, a, b),
+            Operator::Or => builder.binary(Opcode::LLVMOr, a, b),
+            Operator::Xor => builder.binary(Opcode::LLVMXor, a, b),
+            extremum => builder.intrinsic(extremum.name(), operands),
+        },
+        (Op::Sub, &[a, b]) => builder.binary(pick(Opcode::LLVMSub, Opcode::LLVMFSub), a, b),
+        (Op::Neg, &[a]) if ty.is_float() => builder.float_negation(a),
+        (Op::Neg, &[a]) => builder.binary(Opcode::LLVMSub, builder.int(ty, 0), a),
+        (Op::MulAdd, _) => builder.intrinsic("fmuladd", operands),
+        (Op::Abs, _) => builder.intrinsic("fabs", operands),
+        (Op::Compare(predicate), &[a, b]) => builder.compare(predicate, a, b),
+        (Op::All, _) => builder.intrinsic("vector.reduce.and", operands),
+        (Op::Cast(cast), &[a]) => builder.cast(cast_opcode(cast, a, ty), a, builder.ty(ty)),
+        (Op::Offset, &[pointer, bytes]) => builder.offset(pointer, bytes),
+        (Op::Freeze, &[a]) => return if a.is_well_defined() { a } else { builder.freeze(a) },
+        (Op::Pin, &[a]) => return pin(builder, a, ty),
+        (Op::Splat, &[a]) => builder.splat(a, ty.lane_count()),
+        (Op::Extract(lane), &[vector]) => builder.extract(vector, lane),
+        (Op::Vector, _) => {
+            let insert = |vector, (lane, &value)| builder.insert(vector, lane, value);
+            (0..).zip(operands).fold(builder.poison(builder.ty(ty)), insert)
+        }
+        _ => unreachable!("{node:?} cannot be made, only copied"),
+    };
+    // A fold can return an operand, whose flags are not ours to set.
+    if let Some(instruction) = value.as_instruction().filter(|_| !operands.contains(&value)) {
+        instruction.set_flags(node.flags);
+    }
+    value
+}
+
+fn cast_opcode(cast: Cast, from: Value, to: Type) -> Opcode {
+    match cast {
+        Cast::Truncate => Opcode::LLVMTrunc,
+        Cast::ZeroExtend => Opcode::LLVMZExt,
+        Cast::SignExtend => Opcode::LLVMSExt,
+        Cast::Float if to.bits() > from.ty().describe().bits() => Opcode::LLVMFPExt,
+        Cast::Float => Opcode::LLVMFPTrunc,
+        Cast::PointerToInt => Opcode::LLVMPtrToInt,
+    }
+}
+
+/// Hides how `value` was computed, at no cost in the machine code.
+fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
+    let function = builder.function();
+    // MemorySanitizer would report uninitialised bits that pass through assembly.
+    let has_register = || {
+        function.target().is_legal(ty)
+            && function.takes_inline_assembly()
+            && !function.has_attribute("sanitize_memory")
+    };
+    if ty.is_float() {
+        builder.intrinsic("arithmetic.fence", &[value])
+    } else if !ty.is_vector() && has_register() {
+        builder.blank_asm(value)
+    } else {
+        builder.freeze(value)
+    }
+}
+
+/// Does what `original` does, to other operands and perhaps in several lanes.
+fn copy<'f>(
+    builder: &Builder<'f>,
+    original: Instruction<'f>,
+    node: &Node,
+    operands: &[Value<'f>],
+) -> Value<'f> {
+    let is_widened = node.ty != original.ty().describe();
+    let ty = if is_widened { builder.ty(node.ty) } else { original.ty() };
+    match (node.op, operands) {
+        (Op::Load, &[address]) => builder.copy(original, ty, &[builder.pointing_to(address, ty)]),
+        (Op::Store, &[value, address]) => {
+            builder.copy(original, ty, &[value, builder.pointing_to(address, value.ty())])
+        }
+        _ => match classify::lanewise_intrinsic(original).filter(|_| is_widened) {
+            Some(name) => {
+                let call = builder.intrinsic(name, operands);
+                call.as_instruction().inspect(|call| call.set_flags(node.flags));
+                call
+            }
+            None => builder.copy(original, ty, operands),
+        },
+    }
+}
