@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use anyhow::{Context, Result, bail};
 use test_support::bench::Options;
 use test_support::{root, run};
 use wait4::Wait4;
@@ -42,7 +42,7 @@ pub struct Compilers<'a> {
 }
 
 impl<'a> Compilers<'a> {
-    pub fn new(options: &'a Options, level: &str) -> io::Result<Self> {
+    pub fn new(options: &'a Options, level: &str) -> Result<Self> {
         let headers = test_support::glob(&drivers(), "**/*.h");
         let compiler = |name, command: fn(&Options) -> Command, plugin: Option<&Path>| {
             let mut hasher = DefaultHasher::new();
@@ -52,7 +52,7 @@ impl<'a> Compilers<'a> {
             }
             let level = format!("-O{level}");
             let cache = root().join(format!("target/corpus/{}{level}/{name}", options.march));
-            io::Result::Ok(Compiler {
+            anyhow::Ok(Compiler {
                 name,
                 options,
                 command,
@@ -97,7 +97,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles `unit`, unless its object is current.
-    pub fn update(&self, unit: Unit) -> io::Result<()> {
+    pub fn update(&self, unit: Unit) -> Result<()> {
         let stamp = fs::read_to_string(self.object(unit).with_extension("stamp"));
         if stamp.ok() != Some(self.stamp(unit)?) {
             self.compile(unit)?;
@@ -106,7 +106,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles `unit`, and returns the processor time that it took.
-    pub fn compile(&self, unit: Unit) -> io::Result<Duration> {
+    pub fn compile(&self, unit: Unit) -> Result<Duration> {
         let object = self.object(unit);
         fs::create_dir_all(object.parent().expect("the object is in the cache"))?;
         // An interrupted compile must not leave an object that looks current.
@@ -116,16 +116,14 @@ impl Compiler<'_> {
         let mut command = self.compile_command(unit);
         let usage = command.spawn()?.wait4()?;
         if !usage.status.success() {
-            return Err(io::Error::other(format!("{command:?}: {}", usage.status)));
+            bail!("{command:?}: {}", usage.status);
         }
         fs::write(stamp, self.stamp(unit)?)?;
         Ok(usage.rusage.utime + usage.rusage.stime)
     }
 
-    fn stamp(&self, unit: Unit) -> io::Result<String> {
-        let text = fs::read(unit.source).map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", unit.source.display()))
-        })?;
+    fn stamp(&self, unit: Unit) -> Result<String> {
+        let text = fs::read(unit.source).with_context(|| unit.source.display().to_string())?;
         let mut hasher = DefaultHasher::new();
         let command = format!("{:?}", self.compile_command(unit));
         (self.fingerprint, command, text).hash(&mut hasher);
@@ -133,7 +131,7 @@ impl Compiler<'_> {
     }
 
     /// Links what `row` needs and no more, so that equal files mean equal code.
-    pub fn link(&self, row: &Row, folder: &Path) -> io::Result<PathBuf> {
+    pub fn link(&self, row: &Row, folder: &Path) -> Result<PathBuf> {
         let exports = folder.join("exports");
         let prepare = row.workload.prepare.as_ref().unwrap_or(&row.workload.entry);
         fs::write(

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use anyhow::{Context, Result, bail};
 use libloading::Library;
 use tempfile::TempDir;
-use test_support::bench::{Failure, Rounds, Times};
+use test_support::bench::{Rounds, Times};
 
 use crate::compiler::Compilers;
 use crate::corpus::{Corpus, Kind, Row};
@@ -41,19 +42,19 @@ pub struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     /// Links the objects of `row`, which must be current, and checks each build's output.
-    pub fn new(row: &'a Row, corpus: &Corpus, compilers: &Compilers) -> Result<Self, Failure> {
+    pub fn new(row: &'a Row, corpus: &Corpus, compilers: &Compilers) -> Result<Self> {
         let mut entrants = vec![&compilers.clang, &compilers.plugin];
         entrants.extend((row.kind == Kind::Routine).then_some(&compilers.gcc));
         let files = TempDir::new()?;
         let paths = entrants.iter().map(|compiler| compiler.link(row, files.path()));
-        let paths: Vec<_> = paths.collect::<Result<_, _>>()?;
+        let paths: Vec<_> = paths.collect::<Result<_>>()?;
         let builds = paths.iter().map(|path| (0..COPIES).map(|copy| load(path, copy)).collect());
 
         let workload = row.workload;
         let mut contest = Self {
             row,
             changed: fs::read(&paths[0])? != fs::read(&paths[1])?,
-            builds: builds.collect::<Result<_, _>>()?,
+            builds: builds.collect::<Result<_>>()?,
             input: workload.input.generate(workload.count, corpus)?,
             _files: files,
         };
@@ -64,13 +65,13 @@ impl<'a> Contest<'a> {
         let want = contest.output(0, &workload.entry)?;
         for (build, compiler) in entrants.iter().enumerate().skip(1) {
             let verdict = workload.output.compare(&want, &contest.output(build, &workload.entry)?);
-            verdict.map_err(|error| format!("the {} build is wrong: {error}", compiler.name))?;
+            verdict.with_context(|| format!("the {} build is wrong", compiler.name))?;
         }
         Ok(contest)
     }
 
     /// The times of clang, the plugin, and for a routine GCC.
-    pub fn time(&self) -> Result<Vec<Times>, Failure> {
+    pub fn time(&self) -> Result<Vec<Times>> {
         let rounds = match self.row.kind {
             Kind::Routine => Rounds { count: 77, turn: Duration::from_micros(500) },
             Kind::Program => Rounds { count: 35, turn: Duration::from_millis(5) },
@@ -79,7 +80,7 @@ impl<'a> Contest<'a> {
         let mut turns = Vec::new();
         for copies in &self.builds {
             let entries = copies.iter().map(|copy| find(copy, &self.row.workload.entry));
-            let entries: Vec<_> = entries.collect::<Result<_, _>>()?;
+            let entries: Vec<_> = entries.collect::<Result<_>>()?;
             // The first call pays for page faults.
             for &entry in &entries {
                 self.call(entry, &mut output);
@@ -94,11 +95,11 @@ impl<'a> Contest<'a> {
         }))
     }
 
-    fn output(&self, build: usize, entry: &str) -> Result<Vec<u8>, Failure> {
+    fn output(&self, build: usize, entry: &str) -> Result<Vec<u8>> {
         let mut output = vec![0; OUTPUT_CAPACITY];
         let bytes = self.call(find(&self.builds[build][0], entry)?, &mut output);
         if bytes == 0 {
-            return Err(format!("`{entry}` wrote nothing to compare").into());
+            bail!("`{entry}` wrote nothing to compare");
         }
         Ok(output[..bytes].to_vec())
     }
@@ -117,7 +118,7 @@ impl<'a> Contest<'a> {
     }
 }
 
-fn load(path: &Path, copy: usize) -> Result<Library, Failure> {
+fn load(path: &Path, copy: usize) -> Result<Library> {
     // The loader maps a file only once.
     let renamed = path.with_added_extension(copy.to_string());
     fs::copy(path, &renamed)?;
@@ -125,7 +126,7 @@ fn load(path: &Path, copy: usize) -> Result<Library, Failure> {
     Ok(unsafe { Library::new(renamed) }?)
 }
 
-fn find(library: &Library, entry: &str) -> Result<Entry, Failure> {
+fn find(library: &Library, entry: &str) -> Result<Entry> {
     // SAFETY: a driver exports only what `ENTRY` defines, which has this type.
     Ok(*unsafe { library.get(entry.as_bytes()) }?)
 }

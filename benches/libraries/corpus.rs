@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use test_support::kernels::Output;
 use test_support::{glob, root, run};
@@ -89,17 +90,16 @@ pub struct Corpus(BTreeMap<String, Library>);
 
 impl Corpus {
     /// Reads `corpus.toml`, and has Cargo download the crates that it names.
-    pub fn load() -> Result<Self, String> {
+    pub fn load() -> Result<Self> {
         let path = folder().join("corpus.toml");
-        let located = |error: &dyn std::error::Error| format!("{}: {error}", path.display());
-        let text = fs::read_to_string(&path).map_err(|error| located(&error))?;
+        let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
         let mut libraries: BTreeMap<String, Library> =
-            toml::from_str(&text).map_err(|error| located(&error))?;
+            toml::from_str(&text).with_context(|| path.display().to_string())?;
 
         let packages = download()?;
         for (name, library) in &mut libraries {
             let package = packages.iter().find(|package| package.name == library.package);
-            let package = package.ok_or_else(|| {
+            let package = package.with_context(|| {
                 format!("the crate {} is not in sources/Cargo.toml", library.package)
             })?;
             library.folder = package.manifest_path.with_file_name(&library.folder);
@@ -108,12 +108,12 @@ impl Corpus {
         Ok(Self(libraries))
     }
 
-    pub fn library(&self, name: &str) -> Result<&Library, String> {
-        self.0.get(name).ok_or_else(|| format!("corpus.toml has no library `{name}`"))
+    pub fn library(&self, name: &str) -> Result<&Library> {
+        self.0.get(name).with_context(|| format!("corpus.toml has no library `{name}`"))
     }
 
     /// The routines, then the programs.
-    pub fn rows(&self) -> Result<Vec<Row<'_>>, String> {
+    pub fn rows(&self) -> Result<Vec<Row<'_>>> {
         let mut rows = Vec::new();
         for kind in [Kind::Routine, Kind::Program] {
             for library in self.0.values() {
@@ -125,7 +125,7 @@ impl Corpus {
 }
 
 impl Library {
-    fn add_rows<'a>(&'a self, kind: Kind, rows: &mut Vec<Row<'a>>) -> Result<(), String> {
+    fn add_rows<'a>(&'a self, kind: Kind, rows: &mut Vec<Row<'a>>) -> Result<()> {
         let workloads = match kind {
             Kind::Routine => &self.routines,
             Kind::Program => &self.programs,
@@ -151,13 +151,13 @@ impl Library {
         Ok(())
     }
 
-    fn files(&self, patterns: &str) -> Result<Vec<PathBuf>, String> {
+    fn files(&self, patterns: &str) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for word in patterns.split_whitespace() {
             let excluded = word.strip_prefix('!');
             let matches = glob(&self.folder, excluded.unwrap_or(word));
             if matches.is_empty() {
-                return Err(format!("nothing in {} matches `{word}`", self.folder.display()));
+                bail!("nothing in {} matches `{word}`", self.folder.display());
             }
             match excluded {
                 Some(_) => files.retain(|file| !matches.contains(file)),
@@ -182,7 +182,7 @@ struct Package {
     manifest_path: Box<Path>,
 }
 
-fn download() -> Result<Vec<Package>, String> {
+fn download() -> Result<Vec<Package>> {
     #[derive(Deserialize)]
     struct Metadata {
         packages: Vec<Package>,
@@ -191,7 +191,7 @@ fn download() -> Result<Vec<Package>, String> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(folder().join("sources"));
     cargo.args(["metadata", "--locked", "--format-version=1", "--filter-platform=host-tuple"]);
-    let metadata: Metadata = serde_json::from_str(&run(&mut cargo).stdout)
-        .map_err(|error| format!("cargo metadata: {error}"))?;
+    let metadata: Metadata =
+        serde_json::from_str(&run(&mut cargo).stdout).context("cargo metadata")?;
     Ok(metadata.packages)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
-use test_support::bench::{Failure, Table, figure};
+use test_support::bench::{Table, figure};
 use test_support::{Host, run};
 
 use crate::compiler::{Compiler, Compilers};
@@ -16,14 +17,14 @@ struct Cost {
 }
 
 /// Compiles every file of `rows` afresh, with and without the plugin, and prints the totals.
-pub fn report(rows: &[Row], compilers: &Compilers) -> Result<(), Failure> {
+pub fn report(rows: &[Row], compilers: &Compilers) -> Result<()> {
     let pair = [&compilers.plugin, &compilers.clang];
     // The two compiles of a file are neighbours in the queue, so they meet the same conditions.
     let queue = units(rows).into_iter().flat_map(|unit| [(unit, 0), (unit, 1)]);
     let costs: Vec<_> = queue
         .par_bridge()
         .map(|(unit, side)| measure(unit, pair[side]).map(|cost| (unit, side, cost)))
-        .collect::<Result<_, _>>()?;
+        .collect::<Result<_>>()?;
 
     let mut libraries = BTreeMap::<&str, [Cost; 2]>::new();
     let mut total = [Cost::default(); 2];
@@ -45,11 +46,11 @@ pub fn report(rows: &[Row], compilers: &Compilers) -> Result<(), Failure> {
     Ok(())
 }
 
-fn measure(unit: Unit, compiler: &Compiler) -> Result<Cost, Failure> {
+fn measure(unit: Unit, compiler: &Compiler) -> Result<Cost> {
     let seconds = compiler.compile(unit)?.as_secs_f64();
     let object = compiler.object(unit);
     // The first column counts code and constants.
     let sizes = run(Host::default_host().tool("llvm-size").arg(object)).stdout;
     let text = sizes.lines().nth(1).and_then(|line| line.split_whitespace().next());
-    Ok(Cost { seconds, bytes: text.ok_or("llvm-size printed no sizes")?.parse()? })
+    Ok(Cost { seconds, bytes: text.context("llvm-size printed no sizes")?.parse()? })
 }

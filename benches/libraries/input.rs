@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::fs;
 
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use serde::Deserialize;
 
@@ -23,14 +24,13 @@ pub enum Input {
 }
 
 impl Input {
-    pub fn generate(self, count: usize, corpus: &Corpus) -> Result<Vec<u8>, String> {
+    pub fn generate(self, count: usize, corpus: &Corpus) -> Result<Vec<u8>> {
         let mut random = Rng::with_seed(1);
         Ok(match self {
             Self::None => Vec::new(),
             Self::Text => {
                 let path = corpus.library("sqlite")?.folder.join("sqlite3.c");
-                let text =
-                    fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+                let text = fs::read(&path).with_context(|| path.display().to_string())?;
                 text.into_iter().cycle().take(count).collect()
             }
             Self::Audio => (0..count)

@@ -7,11 +7,10 @@ mod corpus;
 mod cost;
 mod input;
 
-use std::process::ExitCode;
-
+use anyhow::{Context, Result};
 use clap::Parser;
 use rayon::prelude::*;
-use test_support::bench::{Failure, Options, Table, exit_code, figure};
+use test_support::bench::{Options, Table, figure};
 
 use compiler::Compilers;
 use contest::Contest;
@@ -37,11 +36,8 @@ struct Arguments {
     lint: bool,
 }
 
-fn main() -> ExitCode {
-    exit_code(run(&Arguments::parse()))
-}
-
-fn run(arguments: &Arguments) -> Result<(), Failure> {
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
     let options = &arguments.options;
     println!("-O{}, {}", arguments.level, options.describe());
     let corpus = Corpus::load()?;
@@ -59,10 +55,8 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     compile(&rows, &compilers)?;
     let contests: Vec<_> = rows
         .par_iter()
-        .map(|row| {
-            Contest::new(row, &corpus, &compilers).map_err(|error| format!("{}: {error}", row.name))
-        })
-        .collect::<Result<_, _>>()?;
+        .map(|row| Contest::new(row, &corpus, &compilers).with_context(|| row.name.clone()))
+        .collect::<Result<_>>()?;
 
     if arguments.check {
         let changed = contests.iter().filter(|contest| contest.changed).count();
@@ -72,7 +66,7 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     contests.chunk_by(|a, b| a.row.kind == b.row.kind).try_for_each(report)
 }
 
-fn compile(rows: &[Row], compilers: &Compilers) -> std::io::Result<()> {
+fn compile(rows: &[Row], compilers: &Compilers) -> Result<()> {
     let routines = rows.iter().filter(|row| row.kind == Kind::Routine);
     let by_clang = units(rows).into_iter();
     by_clang
@@ -83,7 +77,7 @@ fn compile(rows: &[Row], compilers: &Compilers) -> std::io::Result<()> {
 }
 
 /// Times rows of one kind, and prints their table.
-fn report(contests: &[Contest]) -> Result<(), Failure> {
+fn report(contests: &[Contest]) -> Result<()> {
     let kind = contests[0].row.kind;
     let headings: &[&str] = match kind {
         Kind::Routine => &[

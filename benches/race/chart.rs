@@ -3,17 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
+use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use test_support::bench::Failure;
 use test_support::kernels::Kernel;
 
 use crate::entrants::Lap;
 use crate::report::Standing;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn<T = ()> = Result<T, Failure>;
 
 const WIDTH: u32 = 880;
 const HEADER: u32 = 76;
@@ -27,7 +26,7 @@ const CLANG: RGBColor = RGBColor(0x47, 0x55, 0x69);
 const GCC: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
 
 /// One bar a kernel, from clang's speed to the plugin's, with GCC's as a dot.
-pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Drawn {
+pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Result<()> {
     const ROW: u32 = 20;
     // A blank row parts the classes.
     let mut rows = Vec::new();
@@ -73,7 +72,7 @@ pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Drawn {
 }
 
 /// One panel a kernel, of time an element against length.
-pub fn sweeps(path: &Path, setting: &str, sweeps: &[(&Kernel, Vec<Lap>)]) -> Drawn {
+pub fn sweeps(path: &Path, setting: &str, sweeps: &[(&Kernel, Vec<Lap>)]) -> Result<()> {
     let columns = sweeps.len().min(3);
     let rows = sweeps.len().div_ceil(columns);
     let legend = [("Espalier", PLUGIN), ("clang", CLANG), ("GCC", GCC)];
@@ -125,7 +124,7 @@ fn page<'a>(
     title: &str,
     setting: &str,
     legend: &[(&str, RGBColor)],
-) -> Drawn<Canvas<'a>> {
+) -> Result<Canvas<'a>> {
     let canvas = SVGBackend::new(path, (WIDTH, HEADER + height)).into_drawing_area();
     canvas.fill(&WHITE)?;
     canvas.draw_text(title, &font(23, INK, HPos::Left), (MARGIN, 28))?;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use libloading::Library;
 use test_support::bench::{Options, Rounds};
 use test_support::kernels::{Kernel, Target, output_bytes};
@@ -45,7 +46,7 @@ impl<'a> Entrants<'a> {
         target: &Target,
         options: &Options,
         lengths: &[usize],
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         let mut unrolling_gcc = options.gcc();
         unrolling_gcc.args(["-funroll-loops", "-fvariable-expansion-in-unroller"]);
         let compilers = [
@@ -61,11 +62,11 @@ impl<'a> Entrants<'a> {
             compiler.args(["-O3", "-falign-functions=64", "-falign-loops=64"]);
             let path = target.build(kernel, compiler);
             let verdict = reference.check(&path);
-            verdict.map_err(|error| format!("{} is wrong with {name}: {error}", kernel.name))?;
+            verdict.with_context(|| format!("{} is wrong with {name}", kernel.name))?;
             // SAFETY: the library is one kernel and its loop, and has no initialisers.
-            unsafe { Library::new(&path) }.map_err(|error| error.to_string())
+            Ok(unsafe { Library::new(&path) }?)
         });
-        Ok(Self { kernel, builds: builds.collect::<Result<_, _>>()? })
+        Ok(Self { kernel, builds: builds.collect::<Result<_>>()? })
     }
 
     pub fn time(&self, n: usize) -> Lap {

@@ -6,11 +6,11 @@ mod entrants;
 mod report;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
+use anyhow::{Result, bail};
 use clap::Parser;
 use rayon::prelude::*;
-use test_support::bench::{Failure, Options, exit_code};
+use test_support::bench::Options;
 use test_support::kernels::{Kernel, Target};
 
 use entrants::{Entrants, Lap};
@@ -48,22 +48,19 @@ struct Arguments {
     chart: Option<PathBuf>,
 }
 
-fn main() -> ExitCode {
-    exit_code(run(&Arguments::parse()))
-}
-
-fn run(arguments: &Arguments) -> Result<(), Failure> {
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
     let options = &arguments.options;
     let setting = options.describe();
     let target = Target::local(&options.march);
-    let kernels = select(arguments, &target)?;
+    let kernels = select(&arguments, &target)?;
     let lengths: &[usize] = if arguments.sweep { &SWEEP_LENGTHS } else { &[LONG, SHORT] };
 
     // Everything is built before anything is timed.
     let field: Vec<Entrants> = kernels
         .par_iter()
         .map(|kernel| Entrants::build(kernel, &target, options, lengths))
-        .collect::<Result<_, _>>()?;
+        .collect::<Result<_>>()?;
 
     println!("{setting}");
     if arguments.sweep {
@@ -88,7 +85,7 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-fn select(arguments: &Arguments, target: &Target) -> Result<Vec<Kernel>, String> {
+fn select(arguments: &Arguments, target: &Target) -> Result<Vec<Kernel>> {
     let options = &arguments.options;
     let mut kernels = options.select(Kernel::all(), |kernel| &kernel.name)?;
     if arguments.sweep && options.filters.is_empty() {
@@ -99,7 +96,7 @@ fn select(arguments: &Arguments, target: &Target) -> Result<Vec<Kernel>, String>
         eprintln!("{} is left out: -march={} lacks {needs}", kernel.name, options.march);
     }
     if kernels.is_empty() {
-        return Err("no kernel is left to run".into());
+        bail!("no kernel is left to run");
     }
     Ok(kernels)
 }

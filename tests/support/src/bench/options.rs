@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::{Result, bail};
+
 use crate::{Host, run};
 
 #[derive(clap::Args)]
@@ -28,12 +30,12 @@ pub struct Options {
 
 impl Options {
     /// The rows that the filters choose. A filter that matches nothing is an error.
-    pub fn select<T>(&self, mut rows: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>, String> {
+    pub fn select<T>(&self, mut rows: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
         let matches = |row: &T, filter: &str| name(row).contains(filter);
         for filter in &self.filters {
             if !rows.iter().any(|row| matches(row, filter)) {
                 let names: Vec<_> = rows.iter().map(name).collect();
-                return Err(format!("`{filter}` matches none of:\n  {}", names.join("\n  ")));
+                bail!("`{filter}` matches none of:\n  {}", names.join("\n  "));
             }
         }
         if !self.filters.is_empty() {

@@ -1,5 +1,6 @@
 //! What a kernel reads, and when two of its outputs agree.
 
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use serde::Deserialize;
 
@@ -57,10 +58,8 @@ pub enum Output {
 
 impl Output {
     /// Says where `got` first departs from `want`.
-    pub fn compare(self, want: &[u8], got: &[u8]) -> Result<(), String> {
-        if want.len() != got.len() {
-            return Err(format!("{} bytes of output, expected {}", got.len(), want.len()));
-        }
+    pub fn compare(self, want: &[u8], got: &[u8]) -> Result<()> {
+        ensure!(want.len() == got.len(), "{} bytes of output, expected {}", got.len(), want.len());
         if want == got {
             return Ok(());
         }
@@ -77,14 +76,12 @@ fn compare_elements<const SIZE: usize>(
     got: &[u8],
     decode: fn([u8; SIZE]) -> f64,
     tolerance: f64,
-) -> Result<(), String> {
+) -> Result<()> {
     let pairs = want.as_chunks::<SIZE>().0.iter().zip(got.as_chunks::<SIZE>().0);
     for (index, (&want, &got)) in pairs.enumerate().filter(|(_, (want, got))| want != got) {
         let (want, got) = (decode(want), decode(got));
         let close = want.is_finite() && (want - got).abs() <= tolerance * want.abs();
-        if !close {
-            return Err(format!("{got} at byte {}, expected {want}", index * SIZE));
-        }
+        ensure!(close, "{got} at byte {}, expected {want}", index * SIZE);
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ mod target;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 pub use data::{Input, Output, output_bytes};
@@ -45,14 +46,14 @@ impl Kernel {
         Self::parse(folder, &source).unwrap_or_else(|error| panic!("{}: {error}", source.display()))
     }
 
-    fn parse(folder: &Path, source: &Path) -> Result<Self, String> {
-        let text = fs::read_to_string(source).map_err(|error| error.to_string())?;
+    fn parse(folder: &Path, source: &Path) -> Result<Self> {
+        let text = fs::read_to_string(source)?;
         let declared = |key| text.lines().find_map(|line| line.strip_prefix(key));
         let words: Vec<_> = declared("// race:").unwrap_or_default().split_whitespace().collect();
         let [input, output, flags @ ..] = words.as_slice() else {
-            return Err("expected a line `// race: INPUT OUTPUT [FLAGS]`".into());
+            bail!("expected a line `// race: INPUT OUTPUT [FLAGS]`");
         };
-        let name = source.strip_prefix(folder).map_err(|error| error.to_string())?;
+        let name = source.strip_prefix(folder)?;
         Ok(Self {
             name: name.with_extension("").display().to_string(),
             source: source.to_owned(),
@@ -76,6 +77,6 @@ impl Kernel {
 }
 
 /// The variant that `word` names. The error lists the others.
-fn variant<T: DeserializeOwned>(word: &str) -> Result<T, String> {
-    T::deserialize(word.into_deserializer()).map_err(|error: value::Error| error.to_string())
+fn variant<T: DeserializeOwned>(word: &str) -> Result<T, value::Error> {
+    T::deserialize(word.into_deserializer())
 }

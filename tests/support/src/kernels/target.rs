@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::{EVERY_LENGTH_UP_TO, Kernel, output_bytes};
@@ -86,7 +87,7 @@ impl Target {
     }
 
     /// The outputs at each length, end to end.
-    fn results(&self, library: &Path, input: &Path, lengths: &[usize]) -> Result<Vec<u8>, String> {
+    fn results(&self, library: &Path, input: &Path, lengths: &[usize]) -> Result<Vec<u8>> {
         let dump = self.scratch.path().join("dump");
         let mut words = self.emulator.iter().map(Path::new).chain([&dump, library, input]);
         let mut command = Command::new(words.next().expect("a program"));
@@ -96,7 +97,7 @@ impl Target {
             panic!("cannot run {}: {error}", command.get_program().display())
         });
         if !output.status.success() {
-            return Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)));
+            bail!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
         }
         Ok(output.stdout)
     }
@@ -118,14 +119,14 @@ pub struct Reference<'a> {
 
 impl Reference<'_> {
     /// Runs a build of the kernel. The error gives the first wrong result, or the crash.
-    pub fn check(&self, library: &Path) -> Result<(), String> {
+    pub fn check(&self, library: &Path) -> Result<()> {
         let results = self.target.results(library, &self.input, &self.lengths)?;
         let mut start = 0;
         self.lengths.iter().try_for_each(|&n| {
             let range = start..start + output_bytes(n);
             start = range.end;
             let verdict = self.kernel.output.compare(&self.results[range.clone()], &results[range]);
-            verdict.map_err(|error| format!("at n = {n}: {error}"))
+            verdict.with_context(|| format!("at n = {n}"))
         })
     }
 }
