@@ -1,21 +1,16 @@
 //! The builds of one row, loaded side by side: checks that they agree, and times them.
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use libloading::Library;
 use tempfile::TempDir;
-use test_support::bench::{Rounds, Times};
+use test_support::bench::{Loaded, Rounds, Times};
 
 use crate::compiler::Compilers;
 use crate::corpus::{Corpus, Kind, Row};
 
 const OUTPUT_CAPACITY: usize = 16 << 20;
-/// The same code runs up to a percent or two faster at one address than at another, so each build
-/// is loaded several times and the copies take turns.
-const COPIES: usize = 7;
 
 /// `struct job` in `drivers/job.h`.
 #[repr(C)]
@@ -34,8 +29,8 @@ pub struct Contest<'a> {
     pub row: &'a Row<'a>,
     /// Whether the plugin changed any of the code that the row can reach.
     pub changed: bool,
-    /// The copies of clang's build, the plugin's, and for a routine GCC's.
-    builds: Vec<Vec<Library>>,
+    /// clang's build, the plugin's, and for a routine GCC's.
+    builds: Vec<Loaded>,
     input: Vec<u8>,
     _files: TempDir,
 }
@@ -48,7 +43,8 @@ impl<'a> Contest<'a> {
         let files = TempDir::new()?;
         let paths = entrants.iter().map(|compiler| compiler.link(row, files.path()));
         let paths: Vec<_> = paths.collect::<Result<_>>()?;
-        let builds = paths.iter().map(|path| (0..COPIES).map(|copy| load(path, copy)).collect());
+        // SAFETY: these C libraries have no initialisers.
+        let builds = paths.iter().map(|path| unsafe { Loaded::new(path) });
 
         let workload = row.workload;
         let mut contest = Self {
@@ -76,28 +72,24 @@ impl<'a> Contest<'a> {
             Kind::Routine => Rounds { count: 77, turn: Duration::from_micros(500) },
             Kind::Program => Rounds { count: 35, turn: Duration::from_millis(5) },
         };
+        let name = &self.row.workload.entry;
+        let entries = (0..self.builds.len()).map(|build| self.entries(build, name));
         let mut output = vec![0; OUTPUT_CAPACITY];
-        let mut turns = Vec::new();
-        for copies in &self.builds {
-            let entries = copies.iter().map(|copy| find(copy, &self.row.workload.entry));
-            let entries: Vec<_> = entries.collect::<Result<_>>()?;
-            // The first call pays for page faults.
-            for &entry in &entries {
-                self.call(entry, &mut output);
-            }
-            turns.push(entries.into_iter().cycle());
-        }
-        Ok(rounds.time(turns.len(), |build, calls| {
-            let entry = turns[build].next().expect("a cycle has no end");
+        Ok(rounds.time(&entries.collect::<Result<Vec<_>>>()?, |entry, calls| {
             for _ in 0..calls {
                 self.call(entry, &mut output);
             }
         }))
     }
 
+    fn entries(&self, build: usize, name: &str) -> Result<Vec<Entry>> {
+        // SAFETY: a driver exports only what `ENTRY` defines, and no entry outlives `self`.
+        unsafe { self.builds[build].functions(name) }
+    }
+
     fn output(&self, build: usize, entry: &str) -> Result<Vec<u8>> {
         let mut output = vec![0; OUTPUT_CAPACITY];
-        let bytes = self.call(find(&self.builds[build][0], entry)?, &mut output);
+        let bytes = self.call(self.entries(build, entry)?[0], &mut output);
         if bytes == 0 {
             bail!("`{entry}` wrote nothing to compare");
         }
@@ -116,17 +108,4 @@ impl<'a> Contest<'a> {
         // SAFETY: the entry's library is loaded, and drivers keep within the job's buffers.
         unsafe { entry(&job) }
     }
-}
-
-fn load(path: &Path, copy: usize) -> Result<Library> {
-    // The loader maps a file only once.
-    let renamed = path.with_added_extension(copy.to_string());
-    fs::copy(path, &renamed)?;
-    // SAFETY: these C libraries have no initialisers.
-    Ok(unsafe { Library::new(renamed) }?)
-}
-
-fn find(library: &Library, entry: &str) -> Result<Entry> {
-    // SAFETY: a driver exports only what `ENTRY` defines, which has this type.
-    Ok(*unsafe { library.get(entry.as_bytes()) }?)
 }

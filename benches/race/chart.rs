@@ -32,7 +32,7 @@ pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Result<()
     let mut rows = Vec::new();
     for class in standings.chunk_by(|a, b| a.kernel.class() == b.kernel.class()) {
         let mut class: Vec<_> = class.iter().collect();
-        class.sort_by(|a, b| b.long.over_clang().total_cmp(&a.long.over_clang()));
+        class.sort_by(|a, b| b.long.over_clang.total_cmp(&a.long.over_clang));
         rows.extend(class.into_iter().map(Some).chain([None]));
     }
 
@@ -40,7 +40,7 @@ pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Result<()
     let legend = [("Espalier", PLUGIN), ("GCC", GCC)];
     let canvas = page(path, height, "Speed relative to clang -O3", setting, &legend)?;
     let gcc_speed = |lap: Lap| lap.clang / lap.gcc;
-    let speeds = standings.iter().flat_map(|row| [row.long.over_clang(), gcc_speed(row.long), 1.0]);
+    let speeds = standings.iter().flat_map(|row| [row.long.over_clang, gcc_speed(row.long), 1.0]);
     let Range { start, end } = span(speeds);
     let (left, right, bottom) = (start.log2() - 0.15, end.log2() + 0.15, rows.len() as f64 - 1.0);
     let chart = ChartBuilder::on(&canvas)
@@ -59,7 +59,7 @@ pub fn speedups(path: &Path, setting: &str, standings: &[Standing]) -> Result<()
         label(format!("{}×", x.exp2()), (x, bottom), (0, 16), font(15, FAINT, HPos::Center))?;
     }
     for (y, row) in rows.iter().enumerate().filter_map(|(y, row)| Some((y as f64, (*row)?))) {
-        let speed = row.long.over_clang();
+        let speed = row.long.over_clang;
         let bar = [(0.0, y - 0.33), (speed.log2(), y + 0.33)];
         plot.draw(&Rectangle::new(bar, PLUGIN.filled()))?;
         let dot = (gcc_speed(row.long).log2(), y);

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use libloading::Library;
-use test_support::bench::{Options, Rounds};
+use test_support::bench::{Loaded, Options, Rounds};
 use test_support::kernels::{Kernel, Target, output_bytes};
 
-const ROUNDS: Rounds = Rounds { count: 40, turn: Duration::from_micros(200) };
+const ROUNDS: Rounds = Rounds { count: 56, turn: Duration::from_micros(200) };
 const PAGE: usize = 4096;
 
 /// `repeat` in `benches/harness/repeat.c`.
@@ -16,10 +15,10 @@ type Repeat = unsafe extern "C" fn(input: *const u8, output: *mut u8, n: usize, 
 pub struct Entrants<'a> {
     pub kernel: &'a Kernel,
     /// The plugin, clang, GCC, and GCC with unrolling.
-    builds: Vec<Library>,
+    builds: Vec<Loaded>,
 }
 
-/// The best nanoseconds a call at one length.
+/// The median nanoseconds a call at one length.
 #[derive(Clone, Copy)]
 pub struct Lap {
     pub n: usize,
@@ -27,16 +26,10 @@ pub struct Lap {
     pub clang: f64,
     /// The faster of GCC's two builds.
     pub gcc: f64,
-}
-
-impl Lap {
-    pub fn over_clang(&self) -> f64 {
-        self.clang / self.plugin
-    }
-
-    pub fn over_best(&self) -> f64 {
-        self.clang.min(self.gcc) / self.plugin
-    }
+    /// The plugin's speed-up over clang.
+    pub over_clang: f64,
+    /// Its speed-up over the fastest of the others.
+    pub over_best: f64,
 }
 
 impl<'a> Entrants<'a> {
@@ -64,7 +57,7 @@ impl<'a> Entrants<'a> {
             let verdict = reference.check(&path);
             verdict.with_context(|| format!("{} is wrong with {name}", kernel.name))?;
             // SAFETY: the library is one kernel and its loop, and has no initialisers.
-            Ok(unsafe { Library::new(&path) }?)
+            unsafe { Loaded::new(&path) }
         });
         Ok(Self { kernel, builds: builds.collect::<Result<_>>()? })
     }
@@ -78,15 +71,17 @@ impl<'a> Entrants<'a> {
         let (input, output) = memory[start..].split_at_mut(gap);
         input[..data.len()].copy_from_slice(&data);
 
-        let repeats: Vec<Repeat> = (self.builds.iter())
+        let repeats: Vec<Vec<Repeat>> = (self.builds.iter())
             // SAFETY: every build links repeat.c, whose function has this type.
-            .map(|build| *unsafe { build.get(b"repeat") }.expect("the build exports `repeat`"))
+            .map(|build| unsafe { build.functions("repeat") }.expect("the build exports `repeat`"))
             .collect();
-        let times = ROUNDS.time(repeats.len(), |build, calls| {
+        let times = ROUNDS.time(&repeats, |repeat, calls| {
             // SAFETY: the buffers have the sizes with which this build passed its check.
-            unsafe { repeats[build](input.as_ptr(), output.as_mut_ptr(), n, calls) }
+            unsafe { repeat(input.as_ptr(), output.as_mut_ptr(), n, calls) }
         });
-        let [plugin, clang, gcc, unrolled] = std::array::from_fn(|build| times[build].best());
-        Lap { n, plugin, clang, gcc: gcc.min(unrolled) }
+        let [plugin, clang, gcc, unrolled] = std::array::from_fn(|build| times[build].median());
+        let over = |peer| times[0].speedup_over(peer).median;
+        let over_best = times[1..].iter().map(over).fold(f64::INFINITY, f64::min);
+        Lap { n, plugin, clang, gcc: gcc.min(unrolled), over_clang: over(&times[1]), over_best }
     }
 }

@@ -22,7 +22,7 @@ pub fn standings(standings: &[Standing]) {
         let table = Table::start(&headings, set.iter().map(|row| row.kernel.name.as_str()));
         for Standing { kernel, long, short } in set {
             let times = [long.plugin, long.clang, long.gcc].map(figure);
-            let ratios = [long.over_clang(), long.over_best(), short.over_clang()].map(ratio);
+            let ratios = [long.over_clang, long.over_best, short.over_clang].map(ratio);
             table.row(&kernel.name, &[times, ratios].concat());
         }
         if set.len() > 1 {
@@ -37,10 +37,10 @@ fn means(set: &[Standing]) {
     let print = |name: &str, rows: Vec<&Standing>| {
         let mean = |of: fn(&Standing) -> f64| geometric_mean(rows.iter().map(|row| of(row)));
         let figures = [
-            mean(|row| row.long.over_clang()),
-            mean(|row| row.long.over_best()),
-            mean(|row| row.short.over_clang()),
-            rows.iter().map(|row| row.long.over_clang()).reduce(f64::min),
+            mean(|row| row.long.over_clang),
+            mean(|row| row.long.over_best),
+            mean(|row| row.short.over_clang),
+            rows.iter().map(|row| row.long.over_clang).reduce(f64::min),
         ];
         let mut cells = vec![rows.len().to_string()];
         cells.extend(figures.map(|figure| figure.map(ratio).unwrap_or_default()));
@@ -62,7 +62,7 @@ pub fn sweep(kernel: &Kernel, laps: &[Lap]) {
     let table = Table::start(&["elements", "plugin", "clang", "GCC", "vs clang", "vs best"], []);
     for lap in laps {
         let times = [lap.plugin, lap.clang, lap.gcc].map(figure);
-        let ratios = [lap.over_clang(), lap.over_best()].map(ratio);
+        let ratios = [lap.over_clang, lap.over_best].map(ratio);
         table.row(&lap.n.to_string(), &[&times[..], &ratios].concat());
     }
 }

@@ -1,9 +1,11 @@
-//! What the benchmarks share: their options, their clock and their tables.
+//! What the benchmarks share: their options, their loader, their clock and their tables.
 
+mod loaded;
 mod options;
 mod table;
 mod timing;
 
+pub use loaded::Loaded;
 pub use options::Options;
 pub use table::{Table, figure};
 pub use timing::{Ratio, Rounds, Times, geometric_mean};

@@ -11,30 +11,31 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// `call(build, times)` must call build number `build` that many times.
-    pub fn time(self, builds: usize, mut call: impl FnMut(usize, usize)) -> Vec<Times> {
-        let mut clock = |build, calls| {
+    /// Each build is a list of copies of one function, which are used in rotation.
+    /// `call(copy, times)` must call the copy that many times.
+    pub fn time<F: Copy>(self, builds: &[Vec<F>], mut call: impl FnMut(F, usize)) -> Vec<Times> {
+        let mut clock = |copy, calls| {
             let start = Instant::now();
-            call(build, calls);
+            call(copy, calls);
             start.elapsed()
         };
-        // Finding the count also warms the caches and the branch predictor.
-        let calls: Vec<usize> = (0..builds)
-            .map(|build| {
-                clock(build, 1);
-                let mut calls = 1;
-                while clock(build, calls) < self.turn {
-                    calls *= 2;
-                }
-                calls
-            })
-            .collect();
+        let mut calls = vec![1; builds.len()];
+        for (copies, calls) in builds.iter().zip(&mut calls) {
+            // A first call pays for page faults.
+            for &copy in copies {
+                clock(copy, 1);
+            }
+            while clock(copies[0], *calls) < self.turn {
+                *calls *= 2;
+            }
+        }
 
-        let mut times = vec![Times(Vec::new()); builds];
+        let mut times = vec![Times(Vec::new()); builds.len()];
         for round in 0..self.count {
-            // Each build takes each place in the order equally often.
-            for build in (0..builds).map(|place| (place + round) % builds) {
-                let seconds = clock(build, calls[build]).as_secs_f64();
+            // The order rotates too, so that no build is always first.
+            for build in (0..builds.len()).map(|place| (place + round) % builds.len()) {
+                let copy = builds[build][round % builds[build].len()];
+                let seconds = clock(copy, calls[build]).as_secs_f64();
                 times[build].0.push(seconds * 1e9 / calls[build] as f64);
             }
         }
@@ -47,10 +48,6 @@ impl Rounds {
 pub struct Times(Vec<f64>);
 
 impl Times {
-    pub fn best(&self) -> f64 {
-        self.0.iter().copied().fold(f64::INFINITY, f64::min)
-    }
-
     pub fn median(&self) -> f64 {
         sorted(self.0.clone())[self.0.len() / 2]
     }
