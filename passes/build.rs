@@ -21,6 +21,7 @@ fn main() {
     let mut sources = vec![
         "src/ir/bridge/analyses.cpp",
         "src/ir/bridge/edits.cpp",
+        "src/ir/bridge/names.cpp",
         "src/ir/bridge/target.cpp",
         "src/ir/bridge/values.cpp",
     ];

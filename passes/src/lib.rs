@@ -6,9 +6,14 @@ mod parameters;
 mod pipeline;
 mod plan;
 mod rebalance;
+mod report;
 
-use pipeline::Entry;
+use pipeline::{Entry, Role};
 
 /// Every pass, by the name that a pipeline gives it.
-const PASSES: &[Entry] =
-    &[Entry { name: rebalance::NAME, parameters: rebalance::PARAMETERS, build: rebalance::build }];
+const PASSES: &[Entry] = &[Entry {
+    name: rebalance::NAME,
+    parameters: rebalance::PARAMETERS,
+    role: Role::Rewriter,
+    build: rebalance::build,
+}];

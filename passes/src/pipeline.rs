@@ -2,24 +2,42 @@
 //! pipeline.
 
 use std::env;
+use std::sync::Once;
 
 use crate::ir::Function;
 use crate::parameters::{Parameter, Parameters};
-use crate::{PASSES, rebalance};
+use crate::{PASSES, rebalance, report};
 
-/// How clang, which has no flag for a plugin's parameters, is given them.
+/// How clang, which has no flag for a plugin's passes or parameters, is given them.
 const OPTIONS_VARIABLE: &str = "ESPALIER_OPTIONS";
 
 /// A row of the table of passes.
 pub struct Entry {
     pub name: &'static str,
     pub parameters: &'static [Parameter],
+    pub role: Role,
     /// Makes the pass for a point of a compiler's pipeline, or for where a user named it.
     pub build: fn(&Parameters, Option<Point>) -> Box<dyn FunctionPass>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Changes nothing, and so also runs on `optnone` functions.
+    Inspector,
+    Rewriter,
+}
+
+/// A pass is shown each function with a body, in turn.
 pub trait FunctionPass {
     fn run(&self, function: &mut Function);
+
+    /// Called in place of `run` for a function that `optnone` keeps from a named rewriter.
+    fn skip(&self, _function: &Function) {}
+
+    /// Called after the module's last function. An error ends the host.
+    fn finish(&self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// A place in LLVM's default pipelines.
@@ -33,59 +51,122 @@ pub enum Point {
 /// A pass that is ready to join a pass manager.
 pub struct Scheduled {
     /// Its row in the table.
-    #[cfg_attr(crate_host, expect(dead_code, reason = "that host cannot name passes"))]
     pub slot: usize,
-    pub pass: Box<dyn FunctionPass>,
+    /// Its name and parameters, as a `-passes=` string would have them.
+    #[cfg_attr(crate_host, expect(dead_code, reason = "that host cannot name passes"))]
+    pub text: String,
+    /// Whether a user asked for it, so that LLVM must not skip it silently.
+    pub is_required: bool,
+    pass: Box<dyn FunctionPass>,
+}
+
+impl Scheduled {
+    pub fn run(&self, function: &mut Function) {
+        let entry = &PASSES[self.slot];
+        if entry.role == Role::Inspector || !function.has_attribute("optnone") {
+            self.pass.run(function);
+        } else if self.is_required {
+            explain_optnone(entry.name, function);
+            self.pass.skip(function);
+        }
+    }
+
+    pub fn finish(&self) -> Result<(), String> {
+        self.pass.finish()
+    }
+}
+
+fn explain_optnone(pass: &str, function: &Function) {
+    static NOTICE: Once = Once::new();
+    NOTICE.call_once(|| {
+        let notice = format!(
+            "espalier: {pass} skips '{}' and every other optnone function; \
+             at -O0, give clang -Xclang -disable-O0-optnone\n",
+            function.name().escape_debug()
+        );
+        report::to_stderr(notice.as_bytes());
+    });
 }
 
 /// The pass that an element of a `-passes=` string names, if it is one of ours.
 pub fn named(text: &str) -> Result<Option<Scheduled>, String> {
-    Ok(Request::parse(text)?.map(|request| request.build(None)))
+    Request::parse(text)?.map(|request| request.build(None)).transpose()
 }
 
-/// The passes that run at `point` without being named there.
+/// The passes that run at `point` of a compiler's own pipeline.
 pub fn automatic(point: Point, optimizes: bool) -> Result<Vec<Scheduled>, String> {
     let options = env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
-    let options = options.to_string_lossy();
-    let options = options.trim();
+    listed(&options.to_string_lossy(), point, optimizes)
+        .map_err(|message| format!("in {OPTIONS_VARIABLE}: {message}"))
+}
+
+/// The passes of a comma-separated list run last, in its order. In an optimizing compiler the
+/// rebalancer also runs early, and unasked, ahead of the list.
+fn listed(options: &str, point: Point, optimizes: bool) -> Result<Vec<Scheduled>, String> {
+    let mut requests = Vec::new();
     // The rebalancer's parameters may come without its name.
-    let text = if options.starts_with(rebalance::NAME) {
-        options.to_owned()
-    } else {
-        format!("{}<{options}>", rebalance::NAME)
-    };
-    let request = Request::parse(&text)
-        .and_then(|request| request.ok_or_else(|| format!("unknown pass '{text}'")))
-        .map_err(|message| format!("in {OPTIONS_VARIABLE}: {message}"))?;
-    Ok(optimizes.then(|| request.build(Some(point))).into_iter().collect())
-}
-
-struct Request {
-    slot: usize,
-    parameters: Parameters,
-}
-
-impl Request {
-    /// Reads `name` or `name<parameters>`; none if the name is not in the table.
-    fn parse(text: &str) -> Result<Option<Self>, String> {
-        let found = PASSES.iter().enumerate().find_map(|(slot, entry)| {
-            let rest = text.strip_prefix(entry.name)?;
-            (rest.is_empty() || rest.starts_with('<')).then_some((slot, entry, rest))
-        });
-        let Some((slot, entry, rest)) = found else { return Ok(None) };
-        let inside = match rest.strip_prefix('<') {
-            Some(rest) => {
-                rest.strip_suffix('>').ok_or_else(|| format!("'{text}' lacks its '>'"))?
+    let mut unasked = Request::parse(rebalance::NAME)?.expect("the table has the rebalancer");
+    for item in options.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        match Request::parse(item)? {
+            Some(request) => requests.push(request),
+            None => {
+                Parameters::parse(rebalance::NAME, rebalance::PARAMETERS, item).map_err(|why| {
+                    let names: Vec<_> = PASSES.iter().map(|entry| entry.name).collect();
+                    format!("{why}; valid passes: {}", names.join(", "))
+                })?;
+                unasked.parameters.push(item);
             }
-            None => "",
-        };
-        Ok(Some(Self {
-            slot,
-            parameters: Parameters::parse(entry.name, entry.parameters, inside)?,
-        }))
+        }
+    }
+    let is_rebalancer = |request: &Request| request.slot == unasked.slot;
+    for request in requests.iter_mut().filter(|request| is_rebalancer(request)) {
+        request.parameters.splice(..0, unasked.parameters.iter().copied());
+    }
+    if optimizes && !requests.iter().any(is_rebalancer) {
+        requests.insert(0, unasked.clone());
+    }
+    let mut scheduled = Vec::new();
+    for request in requests {
+        let own_point = (optimizes && is_rebalancer(&request)).then_some(point);
+        if own_point.is_some() || point == Point::Last {
+            scheduled.push(request.build(own_point)?);
+        }
+    }
+    Ok(scheduled)
+}
+
+#[derive(Clone)]
+struct Request<'a> {
+    slot: usize,
+    /// Lists of parameters, as yet unchecked.
+    parameters: Vec<&'a str>,
+}
+
+impl<'a> Request<'a> {
+    /// Reads `name` or `name<parameters>`; none if the name is not in the table. A name like
+    /// `print<adds>` may also take its parameters inside: `print<adds;json>`.
+    fn parse(text: &'a str) -> Result<Option<Self>, String> {
+        for (slot, Entry { name, .. }) in PASSES.iter().enumerate() {
+            if text == *name {
+                return Ok(Some(Self { slot, parameters: Vec::new() }));
+            }
+            let after = || text.strip_prefix(name)?.strip_prefix('<');
+            let within = || text.strip_prefix(name.strip_suffix('>')?)?.strip_prefix(';');
+            let Some(rest) = after().or_else(within) else { continue };
+            let inside = rest.strip_suffix('>').ok_or_else(|| format!("'{text}' lacks its '>'"))?;
+            return Ok(Some(Self { slot, parameters: vec![inside] }));
+        }
+        Ok(None)
     }
 
-    fn build(&self, point: Option<Point>) -> Scheduled {
-        Scheduled { slot: self.slot, pass: (PASSES[self.slot].build)(&self.parameters, point) }
+    fn build(&self, point: Option<Point>) -> Result<Scheduled, String> {
+        let Entry { name, parameters, build, .. } = PASSES[self.slot];
+        let given = self.parameters.join(";");
+        Ok(Scheduled {
+            slot: self.slot,
+            text: if given.is_empty() { name.to_owned() } else { format!("{name}<{given}>") },
+            is_required: point.is_none(),
+            pass: build(&Parameters::parse(name, parameters, &given)?, point),
+        })
     }
 }

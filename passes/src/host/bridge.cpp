@@ -27,42 +27,72 @@ extern "C" {
 bool espalier_parse_pass(Text Name, Manager *To);
 void espalier_extend_pipeline(Point Where, bool Optimizes, Manager *To);
 Text espalier_pass_name(size_t Slot);
-Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses);
+Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses, bool IsAlone);
+void espalier_finish_pass(void *Pass);
 void espalier_drop_pass(void *Pass);
+Text espalier_pass_text(void *Pass);
 }
 
 namespace {
 
-constexpr size_t Slots = 16;
+constexpr size_t Slots = 12;
 
-/// LLVM names a pass by its class, so each row of the table of passes has a class.
-template <size_t Slot> class RustPass : public PassInfoMixin<RustPass<Slot>> {
+using OwnedPass = std::unique_ptr<void, void (*)(void *)>;
+
+PreservedAnalyses runOn(void *Pass, Function &F, FunctionAnalysisManager &Analyses) {
+  const Change Done = espalier_run_pass(Pass, &F, &Analyses, /*IsAlone=*/true);
+  if (Done == Change::Instructions)
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Done == Change::Nothing ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
+
+PreservedAnalyses runOn(void *Pass, Module &M, ModuleAnalysisManager &Analyses) {
+  auto &Inner = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  bool Changed = false;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Changed |= espalier_run_pass(Pass, &F, &Inner, /*IsAlone=*/false) != Change::Nothing;
+  espalier_finish_pass(Pass);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+/// LLVM asks a pass's class for its name and whether it may be skipped, so each row of the table
+/// of passes has two classes.
+template <size_t Slot, bool Required>
+class RustPass : public PassInfoMixin<RustPass<Slot, Required>> {
 public:
   explicit RustPass(void *Pass) : Pass(Pass, espalier_drop_pass) {}
 
   static StringRef name() { return toRef(espalier_pass_name(Slot)); }
+  static bool isRequired() { return Required; }
 
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    const Change Done = espalier_run_pass(Pass.get(), &F, &Analyses);
-    if (Done == Change::Instructions)
-      return PreservedAnalyses::allInSet<CFGAnalyses>();
-    return Done == Change::Nothing ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)> /*Names*/) {
+    Out << toRef(espalier_pass_text(Pass.get()));
+  }
+
+  template <typename Unit> PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) {
+    return runOn(Pass.get(), IR, Analyses);
   }
 
 private:
-  std::unique_ptr<void, void (*)(void *)> Pass;
+  OwnedPass Pass;
 };
 
-template <size_t Slot> void addPass(Manager &To, void *Pass) {
-  if (To.Functions)
-    To.Functions->addPass(RustPass<Slot>(Pass));
+template <size_t Slot> void addPass(Manager &To, bool Required, void *Pass) {
+  if (To.Functions && Required)
+    To.Functions->addPass(RustPass<Slot, true>(Pass));
+  else if (To.Functions)
+    To.Functions->addPass(RustPass<Slot, false>(Pass));
+  else if (Required)
+    To.Modules->addPass(RustPass<Slot, true>(Pass));
   else
-    To.Modules->addPass(createModuleToFunctionPassAdaptor(RustPass<Slot>(Pass)));
+    To.Modules->addPass(createModuleToFunctionPassAdaptor(RustPass<Slot, false>(Pass)));
 }
 
 template <size_t... Slot>
-void addPassIn(std::index_sequence<Slot...> /*Slots*/, size_t Chosen, Manager &To, void *Pass) {
-  ((Slot == Chosen ? addPass<Slot>(To, Pass) : void()), ...);
+void addPassIn(std::index_sequence<Slot...> /*Slots*/, size_t Chosen, Manager &To, bool Required,
+               void *Pass) {
+  ((Slot == Chosen ? addPass<Slot>(To, Required, Pass) : void()), ...);
 }
 
 Manager wrap(FunctionPassManager &Passes) { return {&Passes, nullptr}; }
@@ -87,8 +117,8 @@ extern "C" {
 
 uint32_t espalier_api_version() { return LLVM_PLUGIN_API_VERSION; }
 
-void espalier_add_pass(Manager *To, size_t Slot, void *Pass) {
-  addPassIn(std::make_index_sequence<Slots>(), Slot, *To, Pass);
+void espalier_add_pass(Manager *To, size_t Slot, bool Required, void *Pass) {
+  addPassIn(std::make_index_sequence<Slots>(), Slot, *To, Required, Pass);
 }
 
 void espalier_register(PassBuilder &Builder) {

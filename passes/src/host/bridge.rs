@@ -8,8 +8,8 @@ use crate::ir::Change;
 use crate::ir::ffi::{self, Text};
 use crate::pipeline::{self, Point, Scheduled};
 
-/// How many pass classes `bridge.cpp` defines. LLVM names a pass by its class.
-const SLOTS: usize = 16;
+/// How many rows of the table `bridge.cpp` has classes for. LLVM names a pass by its class.
+const SLOTS: usize = 12;
 const _: () = assert!(PASSES.len() <= SLOTS);
 
 /// A function or module pass manager, as `bridge.cpp` wraps it.
@@ -30,7 +30,7 @@ struct PluginInfo {
 unsafe extern "C" {
     safe fn espalier_api_version() -> u32;
     fn espalier_register(builder: *mut c_void);
-    fn espalier_add_pass(manager: *mut Manager, slot: usize, pass: *mut c_void);
+    fn espalier_add_pass(manager: *mut Manager, slot: usize, is_required: bool, pass: *mut c_void);
 }
 
 #[unsafe(no_mangle)]
@@ -49,8 +49,11 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
 /// # Safety
 /// `manager` is live. It takes over the pass.
 unsafe fn add(manager: *mut Manager, scheduled: Scheduled) {
+    let (slot, is_required) = (scheduled.slot, scheduled.is_required);
     // SAFETY: the caller's promise; the bridge hands the box back to `espalier_drop_pass`.
-    unsafe { espalier_add_pass(manager, scheduled.slot, Box::into_raw(Box::new(scheduled)).cast()) }
+    unsafe {
+        espalier_add_pass(manager, slot, is_required, Box::into_raw(Box::new(scheduled)).cast())
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -82,9 +85,20 @@ unsafe extern "C" fn espalier_run_pass(
     pass: *mut c_void,
     function: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
+    is_alone: bool,
 ) -> Change {
     // SAFETY: the bridge passes a box from `add`, and what its pass manager gave it.
-    unsafe { run_on_function(&*pass.cast(), function, analyses) }
+    unsafe { run_on_function(&*pass.cast(), function, analyses, is_alone) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn espalier_finish_pass(scheduled: &Scheduled) {
+    guarded(|| scheduled.finish());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn espalier_pass_text(scheduled: &Scheduled) -> Text<'_> {
+    Text::new(&scheduled.text)
 }
 
 #[unsafe(no_mangle)]

@@ -26,17 +26,24 @@ fn start_logging() {
     let _ = env_logger::Builder::from_default_env().format_timestamp(None).try_init();
 }
 
+/// `is_alone` says that the host hands over functions one by one, and will not tell of the
+/// module's end.
+///
 /// # Safety
 /// As for [`Function::new`].
 unsafe fn run_on_function(
     scheduled: &Scheduled,
     function: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
+    is_alone: bool,
 ) -> Change {
     guarded(|| {
         // SAFETY: the caller's promise.
         let mut function = unsafe { Function::new(function, analyses) };
-        scheduled.pass.run(&mut function);
+        scheduled.run(&mut function);
+        if is_alone && function.is_last() {
+            scheduled.finish()?;
+        }
         Ok(function.finish())
     })
 }

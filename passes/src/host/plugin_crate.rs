@@ -64,13 +64,14 @@ impl Hosted {
         Self { scheduled, analyses: OnceCell::new() }
     }
 
-    fn run(&self, function: FunctionValue) -> Change {
+    fn run(&self, function: FunctionValue, is_alone: bool) -> Change {
         let raw = function.as_value_ref();
         // SAFETY: the host lends the function, which has a body, for this call.
         unsafe {
             let create = || espalier_own_analyses_create(ffi::LLVMGetGlobalParent(raw));
             let own = *self.analyses.get_or_init(create);
-            let change = run_on_function(&self.scheduled, raw, espalier_own_analyses_manager(own));
+            let analyses = espalier_own_analyses_manager(own);
+            let change = run_on_function(&self.scheduled, raw, analyses, is_alone);
             // The host will not say when other passes outdate the results.
             espalier_own_analyses_clear(own);
             change
@@ -84,14 +85,16 @@ impl LlvmFunctionPass for Hosted {
         function: &mut FunctionValue,
         _: &FunctionAnalysisManager,
     ) -> PreservedAnalyses {
-        preserved(self.run(*function))
+        preserved(self.run(*function, true))
     }
 }
 
 impl LlvmModulePass for Hosted {
     fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
         let bodies = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
-        preserved(bodies.map(|function| self.run(function)).fold(Change::Nothing, Change::max))
+        let change = bodies.map(|body| self.run(body, false)).fold(Change::Nothing, Change::max);
+        guarded(|| self.scheduled.finish());
+        preserved(change)
     }
 }
 

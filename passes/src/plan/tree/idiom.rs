@@ -15,7 +15,7 @@ pub fn is_idiom(graph: &Graph, node: &Node) -> bool {
         (Op::ShiftLeft, Op::ShiftRight) | (Op::ShiftRight, Op::ShiftLeft) => {
             let amount = |shift: Id| graph[graph[shift].operands[1]].int_value();
             match (amount(left), amount(right)) {
-                (Some(a), Some(b)) => a.wrapping_add(b) == node.ty.bits().into(),
+                (Some(a), Some(b)) => a.wrapping_add(b) == i64::from(node.ty.bits()),
                 (a, b) => a == b,
             }
         }
