@@ -1,0 +1,92 @@
+//! `--passes`: the real `opt` and the real plugin, on the driver's programs.
+
+use std::fs;
+use std::process::Command;
+
+use test_support::Host;
+
+use crate::samples::Sample;
+use crate::{Check, DRIVER, assert_has, espalier, generate};
+
+const SEED: u64 = 1;
+const FUNCTIONS: usize = 100;
+
+/// Pipelines that must not change what any program prints.
+const RESULT_PRESERVING: &[&str] = &[
+    "rebalance-adds",
+    "function(mem2reg,rebalance-adds)",
+    "function(mem2reg,rebalance-adds,rebalance-adds)",
+    "default<O2>",
+];
+
+#[test]
+fn samples_print_the_same_after_each_pipeline() {
+    for sample in Sample::all() {
+        let expected = sample.run().prints();
+        for pipeline in RESULT_PRESERVING {
+            assert_eq!(
+                sample.run().passes(pipeline).prints(),
+                expected,
+                "{} {pipeline}",
+                sample.path
+            );
+        }
+    }
+}
+
+#[test]
+fn random_programs_print_the_same_after_each_pipeline() {
+    let source = generate::program(SEED, FUNCTIONS);
+    let expected = espalier("run --lang pl0 -").given(&source).prints();
+    for pipeline in RESULT_PRESERVING {
+        let printed = espalier("run --lang pl0 -").passes(pipeline).given(&source).prints();
+        let difference = printed.lines().zip(expected.lines()).position(|(new, old)| new != old);
+        let function = difference.map(|line| format!("f{}", line % FUNCTIONS));
+        assert!(printed == expected, "{pipeline} changes {function:?} of seed {SEED}");
+    }
+}
+
+/// Without this, the comparison above could pass with nothing compared.
+#[test]
+fn the_rebalancer_rewrites_many_random_functions() {
+    let source = generate::program(SEED, FUNCTIONS);
+    let [before, after] = ["function(mem2reg)", "function(mem2reg,rebalance-adds)"]
+        .map(|pipeline| espalier("emit --lang pl0 -").passes(pipeline).given(&source).prints());
+    let functions = before.split("\ndefine ").zip(after.split("\ndefine "));
+    let changed = functions.filter(|(before, after)| before != after).count();
+    assert!(changed >= FUNCTIONS / 5, "only {changed} changed");
+}
+
+#[test]
+fn mem2reg_makes_the_phis_of_gcd() {
+    let emit = || espalier("emit ir_samples/driver/gcd.pl0");
+    assert!(!emit().prints().contains("phi"));
+    let ir = emit().passes("mem2reg").prints();
+    let from_own_block = |line: &&str| line.contains("phi") && line.contains("%while.body ]");
+    let (_, body) = ir.split_once("\nwhile.body:").unwrap();
+    let (body, _) = body.split_once("\n\n").unwrap();
+    assert_eq!(body.lines().filter(from_own_block).count(), 2, "{ir}");
+}
+
+#[test]
+fn the_plugin_is_found_beside_the_driver_or_in_lib() {
+    let prefix = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let [bin, lib] = ["bin", "lib"].map(|name| prefix.path().join(name));
+    [&bin, &lib].into_iter().try_for_each(fs::create_dir).unwrap();
+    // A link: a copy could still be open for writing in another test's fork when it is run.
+    fs::hard_link(DRIVER, bin.join("espalier")).unwrap();
+    let run = || {
+        let mut command = Command::new(bin.join("espalier"));
+        command.args(["run", "-", "--passes", "dce"]).given("1 + 2").current_dir(&lib);
+        command
+    };
+    assert_has(&run().fails(), "or pass --plugin");
+
+    fs::copy(Host::default_host().plugin(), lib.join("libpasses.so")).unwrap();
+    assert_eq!(run().prints(), "3\n");
+
+    // The one beside the driver comes first, and --plugin before both, even as a bare name.
+    fs::write(bin.join("libpasses.so"), "not a library").unwrap();
+    assert_has(&run().fails(), "bin/libpasses.so");
+    assert_eq!(run().args(["--plugin", "libpasses.so"]).prints(), "3\n");
+}
