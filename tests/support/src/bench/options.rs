@@ -11,6 +11,9 @@ use crate::{Host, run};
 pub struct Options {
     /// Run only the rows whose name contains one of these
     pub filters: Vec<String>,
+    /// Leave out the rows whose name contains this
+    #[arg(long, value_name = "FILTER")]
+    skip: Vec<String>,
     /// The GCC to compare with
     #[arg(long, default_value = "gcc")]
     pub gcc: PathBuf,
@@ -32,7 +35,7 @@ impl Options {
     /// The rows that the filters choose. A filter that matches nothing is an error.
     pub fn select<T>(&self, mut rows: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
         let matches = |row: &T, filter: &str| name(row).contains(filter);
-        for filter in &self.filters {
+        for filter in self.filters.iter().chain(&self.skip) {
             if !rows.iter().any(|row| matches(row, filter)) {
                 let names: Vec<_> = rows.iter().map(name).collect();
                 bail!("`{filter}` matches none of:\n  {}", names.join("\n  "));
@@ -41,6 +44,7 @@ impl Options {
         if !self.filters.is_empty() {
             rows.retain(|row| self.filters.iter().any(|filter| matches(row, filter)));
         }
+        rows.retain(|row| !self.skip.iter().any(|filter| matches(row, filter)));
         Ok(rows)
     }
 
