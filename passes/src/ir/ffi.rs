@@ -83,15 +83,12 @@ unsafe extern "C" {
     pub fn espalier_int_value(value: Value, result: &mut i64) -> bool;
     pub fn espalier_float_value(value: Value, result: &mut f64) -> bool;
     pub fn espalier_is_well_defined(value: Value) -> bool;
-    pub fn espalier_significant_bits(instruction: Value) -> c_uint;
     pub fn espalier_has_uses(value: Value, count: c_uint) -> bool;
     pub fn espalier_is_simple_access(instruction: Value) -> bool;
     pub fn espalier_has_effects(instruction: Value) -> bool;
     pub fn espalier_may_duplicate(instruction: Value) -> bool;
-    pub fn espalier_is_same_operation(a: Value, b: Value) -> bool;
     pub fn espalier_is_blank_asm(value: Value) -> bool;
     pub fn espalier_store_size(function: Value, ty: Type) -> u64;
-    pub fn espalier_index_bits(function: Value, ty: Type) -> c_uint;
     pub fn espalier_has_attribute(function: Value, name: Text) -> bool;
     pub fn espalier_attribute_value<'a>(function: Value, name: Text) -> Text<'a>;
     pub fn espalier_wants_remarks(function: Value, pass: *const c_char) -> bool;

@@ -131,12 +131,6 @@ impl Function {
         unsafe { ffi::espalier_store_size(self.raw, ty.raw()) }
     }
 
-    /// The width of offsets from such a pointer; none if it has no stable integer value.
-    pub fn index_bits(&self, pointer: Type) -> Option<u32> {
-        // SAFETY: the handles are live.
-        Some(unsafe { ffi::espalier_index_bits(self.raw, pointer.raw()) }).filter(|&bits| bits > 0)
-    }
-
     /// Has the next commit delete `instruction` if it is unused, and then its unused operands.
     pub fn retire(&self, instruction: Instruction) {
         self.note(Change::Instructions);

@@ -23,7 +23,7 @@ pub use function::{Change, Function};
 pub use loops::Loop;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
-pub use target::{Processor, Target};
+
 pub use ty::Type;
 pub use value::{Instruction, IntPredicate, Opcode, Value};
 

@@ -30,6 +30,12 @@ impl<'f> Type<'f> {
         })
     }
 
+    pub fn address_space(self) -> Option<u32> {
+        let is_pointer = self.describe().element == Element::Pointer;
+        // SAFETY: it is a live pointer, or a vector of them.
+        is_pointer.then(|| unsafe { ffi::LLVMGetPointerAddressSpace(self.raw()) })
+    }
+
     pub fn describe(self) -> plan::Type {
         let raw = self.raw();
         // SAFETY: the handle is live, and each kind is asked only what it has.

@@ -180,18 +180,11 @@ impl<'f> Instruction<'f> {
         unsafe { ffi::espalier_may_duplicate(self.raw()) }
     }
 
-    /// Whether the two compute the same function of their operands, flags included.
-    pub fn is_same_operation(self, other: Self) -> bool {
-        // SAFETY: both handles are live instructions.
-        let is_alike = unsafe { ffi::espalier_is_same_operation(self.raw(), other.raw()) };
-        is_alike && self.callee() == other.callee()
-    }
-
-    /// How many low bits of an integer result can be set.
-    pub fn significant_bits(self) -> u32 {
-        assert!(self.ty().describe().is_int());
-        // SAFETY: it is a live instruction of integer type.
-        unsafe { ffi::espalier_significant_bits(self.raw()) }
+    /// Makes a load or store promise no more alignment than `bytes`, a power of two.
+    pub fn limit_alignment(self, bytes: u32) {
+        assert!(matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore));
+        // SAFETY: it is a live load or store.
+        unsafe { ffi::LLVMSetAlignment(self.raw(), ffi::LLVMGetAlignment(self.raw()).min(bytes)) }
     }
 
     pub(super) fn location(self) -> ffi::LLVMMetadataRef {

@@ -184,6 +184,10 @@ impl Graph {
         self.nodes.len()
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = (Id, &Node)> {
+        (0..).map(Id).zip(&self.nodes)
+    }
+
     /// The id that the next node will get.
     pub fn next_id(&self) -> Id {
         Id(self.nodes.len() as u32)

@@ -92,7 +92,26 @@ impl Machine<'_> {
         let pieces = hardware.pieces(node.ty).max(hardware.pieces(operand.ty));
         match node.op {
             Op::Other(Work::Call) => Cost::new(unit, CALL_COST, CALL_COST.into()),
+            Op::Other(Work::Intrinsic) if node.ty.is_vector() => Cost::new(unit, 8 * pieces, 8),
             Op::Other(Work::Intrinsic) => Cost::new(unit, 2 * pieces, 3 * latency(unit)),
+            // Two multiplications divide by a constant; only lanes up to 32 bits have them.
+            Op::Other(Work::Divide) if node.ty.is_int() => {
+                let (lanes, by_constant) =
+                    (node.ty.lane_count(), graph[node.operands[1]].is_constant());
+                match by_constant {
+                    true if lanes > 1 && node.ty.bits() <= 32 => {
+                        Cost::new(Unit::Vector, 8 * pieces, 14)
+                    }
+                    true => Cost::new(Unit::Multiply, 2 * lanes, 2 * latency(Unit::Multiply) + 3),
+                    false => Cost::new(unit, lanes, latency(unit)),
+                }
+            }
+            // Few targets convert 64-bit integers in vectors.
+            Op::Other(Work::Convert)
+                if [node.ty, operand.ty].iter().any(|ty| ty.element == Element::Int(64)) =>
+            {
+                Cost::new(unit, 2 * node.ty.lane_count(), latency(unit) + 1)
+            }
             Op::Other(Work::Convert) | Op::Cast(Cast::Float) => {
                 Cost::new(unit, 2 * pieces, latency(unit) + 1)
             }
@@ -167,10 +186,10 @@ impl Machine<'_> {
 }
 
 impl Hardware {
-    /// The timings of a present-day core, for units that a target does not describe.
-    pub fn typical_units() -> EnumMap<Unit, UnitTiming> {
+    /// A present-day core without vectors, for what a target does not describe.
+    pub fn typical() -> Self {
         let timing = |latency, interval| UnitTiming { latency, interval };
-        enum_map! {
+        let units = enum_map! {
             Unit::Integer => timing(1, 0.25),
             Unit::Multiply => timing(3, 1.0),
             Unit::Divide => timing(16, 6.0),
@@ -183,6 +202,17 @@ impl Hardware {
             Unit::Load => timing(4, 0.5),
             Unit::VectorLoad => timing(6, 0.5),
             Unit::Store => timing(0, 1.0),
+        };
+        Self {
+            units,
+            issue_width: 4,
+            window: 128,
+            registers: 16,
+            vector_registers: 16,
+            word_bits: 64,
+            vector_bits: 0,
+            fuses_multiply_add: false,
+            has_extended_floats: false,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Costs, trees and recurrence algebra, as plain data. Nothing here knows LLVM.
 
+pub mod blocking;
 mod graph;
 mod machine;
 mod refusal;

@@ -11,6 +11,19 @@ pub enum Refusal {
     BackEndIdiom,
     Registers,
     OptimizedForSize,
+    NotLinear,
+    Branches,
+    CannotCopy,
+    MayOverlap,
+    EffectsBeforeExit,
+    PowersOutOfRange,
+    TooShort,
+    TooLarge,
+    Cold,
+    Pragma,
+    LeftToVectorizer,
+    /// The loop carries nothing, or has had its remark.
+    NothingToSay,
 }
 
 impl fmt::Display for Refusal {
@@ -21,8 +34,20 @@ impl fmt::Display for Refusal {
             Self::AlreadyShort => "no other shape is faster",
             Self::NotCritical => "another chain sets the loop's pace",
             Self::BackEndIdiom => "the back end makes fewer instructions of it as it is",
-            Self::Registers => "a tree would need more registers than the target has",
+            Self::Registers => "it would need more registers than the target has",
             Self::OptimizedForSize => "the code is optimised for size",
+            Self::NotLinear => "its recurrence is not linear",
+            Self::Branches => "its body branches",
+            Self::CannotCopy => "it has an instruction that must not be copied",
+            Self::MayOverlap => "its stores may overlap its loads",
+            Self::EffectsBeforeExit => "it has an early exit, and effects that cannot wait for it",
+            Self::PowersOutOfRange => "its multiplier's powers would overflow or go subnormal",
+            Self::TooShort => "it is too short to gain",
+            Self::TooLarge => "the code would grow too much",
+            Self::Cold => "it is cold",
+            Self::Pragma => "a loop pragma or -fno-unroll-loops forbids it",
+            Self::LeftToVectorizer => "the loop vectoriser can do it",
+            Self::NothingToSay => "it has no recurrence",
         })
     }
 }

@@ -52,15 +52,13 @@ fn describe(function: &Function, [cpu, tune, features, _]: &[String; 4]) -> Hard
     let target = function.target();
     let registers = target.registers();
     let mut hardware = Hardware {
-        units: Hardware::typical_units(),
-        issue_width: 4,
-        window: 128,
         registers: registers.scalars.max(8),
         vector_registers: registers.vectors.max(8),
         word_bits: registers.scalar_bits.max(8),
         vector_bits: if registers.vectors == 0 { 0 } else { registers.vector_bits },
-        fuses_multiply_add: false,
+
         has_extended_floats: target.is_legal(Type::BOOL.of(Element::Float(FloatKind::X87))),
+        ..Hardware::typical()
     };
 
     let family = match function.triple().split('-').next() {

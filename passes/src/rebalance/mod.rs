@@ -12,6 +12,7 @@
 
 mod classify;
 mod hardware;
+mod loops;
 mod memory;
 mod region;
 mod remarks;
@@ -29,6 +30,9 @@ const LOOPS: Parameter = Parameter { name: "loops", kind: Kind::Switch };
 const MAX_GROWTH: Parameter = Parameter { name: "max-growth", kind: Kind::Count };
 pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, MAX_GROWTH];
 
+/// The most instructions that blocked loops may add to one function.
+const DEFAULT_GROWTH: usize = 2000;
+
 /// One change can make another worth while. Repeating until none does makes a second run of the
 /// pass a no-op; in practice the second round already finds nothing.
 const MOST_ROUNDS: usize = 8;
@@ -37,6 +41,8 @@ pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionP
     Box::new(Rebalance {
         point,
         trees: parameters.get(TREES).unwrap_or(true),
+        loops: parameters.get(LOOPS).unwrap_or(true),
+        max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
         hardware: hardware::Cache::default(),
     })
 }
@@ -45,6 +51,8 @@ struct Rebalance {
     /// Where in a compiler's pipeline it runs; none if a user placed it.
     point: Option<Point>,
     trees: bool,
+    loops: bool,
+    max_growth: usize,
     hardware: hardware::Cache,
 }
 
@@ -55,6 +63,9 @@ impl FunctionPass for Rebalance {
         }
         let Some(hardware) = self.hardware.of(function) else { return };
         let hardware = hardware.as_deref();
+        if self.loops {
+            loops::rebalance(function, hardware, self.point, self.max_growth);
+        }
         for round in 0..if self.trees { MOST_ROUNDS } else { 0 } {
             trees::rebalance(function, hardware, self.point, round == 0);
             if function.commit() == Change::Nothing {

@@ -6,8 +6,9 @@ use either::Either;
 use log::{Level, info, log_enabled};
 
 use crate::ir::{Function, Instruction, Loop, Remark};
-use crate::plan::Operator;
+use crate::plan::blocking::Blocked;
 use crate::plan::tree::{Tree, Verdict};
+use crate::plan::{Operator, Refusal};
 
 const PASS: &CStr = c"rebalance-adds";
 
@@ -43,6 +44,23 @@ pub fn about_tree(tree: &Tree, verdict: &Verdict) -> Remark {
         Err(refusal) => subject(Remark::missed("NotRebalanced"))
             .text(" not rebalanced: ")
             .value("Reason", refusal),
+    }
+}
+
+pub fn about_loop(verdict: Result<&Blocked, Refusal>) -> Remark {
+    match verdict {
+        Ok(blocked) => {
+            let remark = Remark::passed("Blocked").text("blocked loop by ");
+            let remark = remark.value("Iterations", blocked.shape.iterations).text(" iterations");
+            let remark = match blocked.shape.width {
+                1 => remark.text(": "),
+                width => remark.text(" in vectors of ").value("Width", width).text(": "),
+            };
+            cycles(remark, blocked.before, blocked.after).text(" an iteration")
+        }
+        Err(refusal) => {
+            Remark::missed("NotBlocked").text("loop not blocked: ").value("Reason", refusal)
+        }
     }
 }
 

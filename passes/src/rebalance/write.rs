@@ -114,7 +114,13 @@ fn copy<'f>(
     let is_widened = node.ty != original.ty().describe();
     let ty = if is_widened { builder.ty(node.ty) } else { original.ty() };
     match (node.op, operands) {
-        (Op::Load, &[address]) => builder.copy(original, ty, &[builder.pointing_to(address, ty)]),
+        (Op::Load, &[address]) => {
+            let load = builder.copy(original, ty, &[builder.pointing_to(address, ty)]);
+            // A vector may start at an element that the original never starts at.
+            let widened = load.as_instruction().filter(|_| is_widened);
+            widened.inspect(|load| load.limit_alignment(node.ty.bits() / 8));
+            load
+        }
         (Op::Store, &[value, address]) => {
             builder.copy(original, ty, &[value, builder.pointing_to(address, value.ty())])
         }

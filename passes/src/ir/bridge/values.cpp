@@ -10,7 +10,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/KnownBits.h"
+
 
 using namespace llvm;
 
@@ -100,10 +100,6 @@ bool espalier_float_value(const Value *V, double *Result) {
 
 bool espalier_is_well_defined(const Value *V) { return isGuaranteedNotToBeUndefOrPoison(V); }
 
-unsigned espalier_significant_bits(const Instruction *I) {
-  return computeKnownBits(I, I->getModule()->getDataLayout()).countMaxActiveBits();
-}
-
 bool espalier_has_uses(const Value *V, unsigned Count) { return V->hasNUses(Count); }
 
 bool espalier_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
@@ -118,10 +114,6 @@ bool espalier_may_duplicate(const Instruction *I) {
          !(Call && (Call->cannotDuplicate() || Call->isConvergent() || Call->hasOperandBundles()));
 }
 
-bool espalier_is_same_operation(const Instruction *A, const Instruction *B) {
-  return A->isSameOperationAs(B, Instruction::CompareIgnoringAlignment);
-}
-
 bool espalier_is_blank_asm(const Value *V) {
   const auto *Asm = dyn_cast<InlineAsm>(V);
   return Asm && Asm->getAsmString().empty() && !Asm->hasSideEffects();
@@ -129,11 +121,6 @@ bool espalier_is_blank_asm(const Value *V) {
 
 uint64_t espalier_store_size(const Function *F, Type *T) {
   return F->getParent()->getDataLayout().getTypeStoreSize(T).getKnownMinValue();
-}
-
-unsigned espalier_index_bits(const Function *F, Type *T) {
-  const DataLayout &Layout = F->getParent()->getDataLayout();
-  return Layout.isNonIntegralPointerType(T) ? 0 : Layout.getIndexTypeSizeInBits(T);
 }
 
 bool espalier_has_attribute(const Function *F, Text Name) {

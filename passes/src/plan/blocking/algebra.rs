@@ -1,0 +1,136 @@
+//! Matrices and vectors over whichever operator a recurrence joins with.
+
+use rustc_hash::FxHashMap;
+
+use super::program::{Program, Section};
+use crate::plan::{Flags, Id, Op, Operator, Predicate, Refusal, Type};
+
+/// The arithmetic of one recurrence. Only sums have coefficients other than zero and one.
+#[derive(Clone, Copy, Debug)]
+pub struct Algebra {
+    pub operator: Operator,
+    /// The type that the state is computed in.
+    pub ty: Type,
+    /// The type that coefficients are computed in. For floats it is more precise than `ty` where
+    /// that is cheap, since a power's rounding error repeats in every block.
+    pub precise: Type,
+    pub flags: Flags,
+    pub fuses: bool,
+}
+
+/// Rows of invariant coefficients.
+pub type Matrix = Vec<Vec<Id>>;
+
+impl Algebra {
+    /// Joins each value times its coefficient, in order, in the values' type or in vectors of it.
+    pub fn combine(&self, program: &mut Program, terms: &[(Id, Id)]) -> Option<Id> {
+        let mut total: Option<Id> = None;
+        for &(value, coefficient) in terms {
+            let is_zero = self.operator == Operator::Add && program.is_number(value, 0);
+            if is_zero || program.is_number(coefficient, 0) {
+                continue;
+            }
+            let ty = program.ty(value);
+            let apply = |program: &mut Program, op, operands: &[Id]| {
+                program.flagged(op, operands, self.flags)
+            };
+            let factor = program.convert(coefficient, ty.element);
+            let is_widened = ty.is_vector() && !program.ty(factor).is_vector();
+            let factor = program.splat(factor, if is_widened { ty.lane_count() } else { 1 });
+            let varies = !program.is_invariant(value);
+            total = Some(match total {
+                None => apply(program, Op::Join(Operator::Mul), &[value, factor]),
+                Some(sum) if program.is_number(coefficient, 1) => {
+                    apply(program, Op::Join(self.operator), &[value, sum])
+                }
+                Some(sum) if program.is_number(coefficient, -1) => {
+                    apply(program, Op::Sub, &[sum, value])
+                }
+                Some(sum) if self.fuses && varies => {
+                    apply(program, Op::MulAdd, &[value, factor, sum])
+                }
+                Some(sum) => {
+                    let product =
+                        program.flagged(Op::Join(Operator::Mul), &[value, factor], self.flags);
+                    apply(program, Op::Join(Operator::Add), &[product, sum])
+                }
+            });
+        }
+        total
+    }
+
+    /// `matrix * state + addend`. The state joins last, as it is what the loop waits for.
+    pub fn apply(
+        &self,
+        program: &mut Program,
+        matrix: &Matrix,
+        state: &[Id],
+        addend: &[Id],
+    ) -> Vec<Id> {
+        let one = program.number(self.precise, 1);
+        let row = |(place, row): (usize, &Vec<Id>)| {
+            let addend = addend.get(place).map(|&addend| (addend, one));
+            let terms: Vec<_> =
+                addend.into_iter().chain(state.iter().copied().zip(row.clone())).collect();
+            self.combine(program, &terms).unwrap_or_else(|| program.number(program.ty(state[0]), 0))
+        };
+        matrix.iter().enumerate().map(row).collect()
+    }
+
+    /// `matrix` to the powers 1, 2, 4 and so on, up to `highest`.
+    pub fn powers(&self, program: &mut Program, matrix: &Matrix, highest: u32) -> Vec<Matrix> {
+        let mut powers = vec![matrix.clone()];
+        for last in 0..highest.ilog2() as usize {
+            let matrix = &powers[last];
+            let columns = transpose(matrix);
+            let columns: Matrix =
+                columns.iter().map(|it| self.apply(program, matrix, it, &[])).collect();
+            powers.push(transpose(&columns));
+        }
+        powers
+    }
+
+    /// What joins with a recurrence that starts at `initial` and changes nothing.
+    pub fn neutral(&self, program: &mut Program, initial: Id) -> Id {
+        match self.operator {
+            Operator::Add | Operator::Or | Operator::Xor => program.number(self.ty, 0),
+            Operator::Mul => program.number(self.ty, 1),
+            Operator::And => program.number(self.ty, -1),
+            _ => initial,
+        }
+    }
+
+    /// The conditions under which the entries of a float power are normal numbers. Lower powers
+    /// lie between the matrix and this one.
+    pub fn guard(&self, program: &mut Program, power: &Matrix) -> Result<Vec<Id>, Refusal> {
+        let Some(kind) = self.ty.float_kind() else { return Ok(Vec::new()) };
+        let (low, high) = (2f64.powi(1 - kind.max_exponent()), 2f64.powi(kind.max_exponent()));
+        let mut conditions = Vec::new();
+        for &entry in power.iter().flatten() {
+            if program.section(entry) == Section::Constant {
+                let size = program.estimate(entry, &mut FxHashMap::default()).abs();
+                if !program.is_number(entry, 0) && !(low..=high).contains(&size) {
+                    return Err(Refusal::PowersOutOfRange);
+                }
+                continue;
+            }
+            let entry = program.convert(entry, self.ty.element);
+            let size = program.op(Op::Abs, self.ty, &[entry]);
+            let [low, high] = [low, high].map(|bound| program.op(Op::float(bound), self.ty, &[]));
+            for (larger, smaller) in [(size, low), (high, size)] {
+                let holds = program.binary(Op::Compare(Predicate::AtLeast), larger, smaller);
+                let is_vector = self.ty.is_vector();
+                conditions.push(if is_vector {
+                    program.op(Op::All, Type::BOOL, &[holds])
+                } else {
+                    holds
+                });
+            }
+        }
+        Ok(conditions)
+    }
+}
+
+fn transpose(matrix: &Matrix) -> Matrix {
+    (0..matrix.len()).map(|column| matrix.iter().map(|row| row[column]).collect()).collect()
+}

@@ -1,0 +1,308 @@
+//! Puts together the whole faster loop for one shape, and costs it.
+//!
+//! ```text
+//! entry:  if the loop is short, run the original
+//! setup:  powers, first lanes; if a guard fails, run the original
+//! body:   leave if the blocks are done, or if any iteration of this one would leave
+//!         one block of iterations
+//! join:   the state at the start of that block; a copy of the original does the rest
+//! ```
+
+use super::block::Block;
+use super::lookahead::Lookahead;
+use super::program::{Program, Section};
+use super::promote::Body;
+use super::system::System;
+use super::{Shape, hazards};
+use crate::plan::machine::Usage;
+use crate::plan::timing::Timing;
+use crate::plan::{Graph, Id, Machine, Node, Op, Operator, Predicate, Refusal, Traits, Type};
+
+/// The cycles lost to one more loop whose end the processor has to guess.
+const MISPREDICTION: f64 = 15.0;
+/// The cycles that a set-up or a join waits on latency, for each cycle that it keeps a unit busy.
+const SERIAL_SLOWDOWN: f64 = 2.0;
+/// A loop with an early exit runs as it is until it has spent this many times what blocking may
+/// waste, since nothing tells how long it will be.
+const PATIENCE: f64 = 3.0;
+/// The registers that a block needs besides those that it carries.
+const SCRATCH_REGISTERS: u32 = 3;
+/// Scalar code gains nothing from rewriting a recurrence this quick.
+const QUICK: f64 = 1.0;
+
+/// The code that runs ahead of a loop, in the graph that the loop was read into.
+pub struct Blocked {
+    pub graph: Graph,
+    pub shape: Shape,
+    /// The operations of each section, in order. The body starts with its phis.
+    pub entry: Vec<Id>,
+    pub setup: Vec<Id>,
+    pub body: Vec<Id>,
+    pub join: Vec<Id>,
+    /// Computed in `entry`, `setup` and `join`.
+    pub is_long: Option<Id>,
+    pub is_safe: Option<Id>,
+    pub is_done: Option<Id>,
+    /// The value of each of the original's phis after the last block.
+    pub resume: Vec<(Id, Id)>,
+    /// How many iterations the original runs first. The phis' operands then stand for their values
+    /// after those.
+    pub warm_up: Option<u32>,
+    pub least_trips: u32,
+    /// The cycles of an iteration of the original and of the new loop.
+    pub before: f64,
+    pub after: f64,
+    overhead: f64,
+}
+
+/// Builds the loop in `shape`, for an original that takes `before` cycles an iteration.
+pub fn assemble(
+    body: &Body,
+    systems: &[System],
+    machine: Machine,
+    shape: Shape,
+    before: f64,
+) -> Result<Blocked, Refusal> {
+    let problem = body.problem;
+    let may_finish = problem.leaves_at_end && problem.leaves_only_state && !body.drops_stores;
+    let mut block = Block::new(body.clone(), shape);
+    let count = Count::new(&mut block, may_finish);
+    let mut conditions =
+        hazards::guard(&mut block.body, shape.iterations, count.as_ref().map(|it| it.blocked))?;
+    let mut effects = Vec::new();
+    if let Some(count) = &count {
+        let is_over =
+            block.body.program.binary(Op::Compare(Predicate::Equal), block.counter, count.blocked);
+        effects.push(leave_if(&mut block.body.program, is_over, true));
+    }
+
+    let cascades = |system: &&System| shape.cascades && system.cascade.is_some();
+    let is_worth_it =
+        |system: &&System| !cascades(system) && (block.width > 1 || system.cycles > QUICK);
+    let mut lookaheads = Vec::new();
+    for system in systems.iter().filter(is_worth_it).collect::<Vec<_>>() {
+        let lookahead = Lookahead::new(&mut block, system)?;
+        conditions.extend(&lookahead.conditions);
+        lookaheads.push((system, lookahead));
+    }
+    // Each exit is tested, in order, before anything is read that it would have prevented.
+    for iteration in 0..shape.iterations {
+        for exit in &problem.exits {
+            let condition = block.scalar(exit.condition, iteration);
+            effects.push(leave_if(&mut block.body.program, condition, exit.leaves_if));
+        }
+    }
+    let mut running = Vec::new();
+    for (system, cascade) in
+        systems.iter().filter(cascades).filter_map(|it| Some((it, it.cascade.as_ref()?)))
+    {
+        running.push((system, cascade.run(&mut block, system, shape.width)?));
+    }
+    let stores = run_iterations(&mut block, &mut effects);
+    let is_safe = conditions
+        .into_iter()
+        .reduce(|a, b| block.body.program.binary(Op::Join(Operator::And), a, b));
+    let is_safe = is_safe.map(|condition| block.body.program.freeze(condition));
+
+    let phis: Vec<Id> =
+        problem.graph.order.iter().copied().filter(|&id| problem.graph[id].op == Op::Phi).collect();
+    let is_worked_out = |phi: &Id| {
+        let rewritten = lookaheads.iter().filter(|it| it.1.works_out_state()).map(|it| it.0);
+        rewritten.chain(running.iter().map(|it| it.0)).any(|system| system.phis.contains(phi))
+    };
+    let simple: Vec<Id> = phis.iter().copied().filter(|phi| !is_worked_out(phi)).collect();
+    for phi in simple.iter().filter(|phi| !problem.steps.contains_key(phi)) {
+        block.carried(*phi, block.parts() - 1);
+    }
+    block.close();
+    effects.extend(stores.into_iter().map(|store| block.put(store)));
+
+    block.body.program.floor = Section::Join;
+    let mut resume = Vec::new();
+    for phi in simple {
+        let is_induction = problem.steps.contains_key(&phi);
+        resume
+            .push((phi, if is_induction { block.stepped(phi, 0) } else { block.earlier(phi, 1) }));
+    }
+    for (system, lookahead) in lookaheads.iter().filter(|it| it.1.works_out_state()) {
+        resume.extend(system.phis.iter().copied().zip(lookahead.resume(&mut block)));
+    }
+    for (system, cascade) in &running {
+        resume.extend(system.phis.iter().copied().zip(cascade.resume(&mut block)));
+    }
+    resume.retain(|(phi, _)| phis.contains(phi));
+    let program = &mut block.body.program;
+    let finishing = count.as_ref().filter(|_| may_finish);
+    let is_done =
+        finishing.map(|it| program.binary(Op::Compare(Predicate::Equal), it.blocked, it.available));
+
+    let is_long = count.as_ref().map(|count| count.is_long);
+    let results =
+        resume.iter().map(|it| it.1).chain([is_long, is_safe, is_done].into_iter().flatten());
+    let [entry, setup, body, join] = live_sections(program, effects.into_iter().chain(results));
+    let overhead = MISPREDICTION + once(program, machine, [&setup, &join]);
+    let mut graph = block.body.program.graph;
+    graph.order = body.clone();
+    let after = cycles(&graph, machine)? / f64::from(shape.iterations);
+
+    let repaid = (overhead / (before - after).max(f64::EPSILON)).ceil() as u32;
+    let least_trips =
+        repaid.max(block.body.least_trips).min(1 << 20).next_multiple_of(shape.iterations);
+    let waste = overhead / before + f64::from(shape.iterations);
+    let warm_up = (!problem.exits.is_empty()).then_some((PATIENCE * waste) as u32);
+    if let Some(count) = count {
+        graph[count.least].op = Op::Int(least_trips.into());
+        graph[count.skipped].op = Op::Int(warm_up.unwrap_or(0).into());
+    }
+    let least_trips = least_trips + warm_up.unwrap_or(0);
+    Ok(Blocked {
+        graph,
+        shape,
+        entry,
+        setup,
+        body,
+        join,
+        is_long,
+        is_safe,
+        is_done,
+        resume,
+        warm_up,
+        least_trips,
+        before,
+        after,
+        overhead,
+    })
+}
+
+impl Blocked {
+    pub fn size(&self) -> usize {
+        let operations = [&self.entry, &self.setup, &self.body, &self.join].into_iter().flatten();
+        operations
+            .filter(|&&id| !self.graph[id].operands.iter().all(|&it| self.graph[it].is_constant()))
+            .count()
+    }
+
+    /// The cycles that about `trips` iterations take.
+    pub fn cycles_for(&self, trips: u32) -> f64 {
+        let slow = (self.warm_up.unwrap_or(0) + self.shape.iterations / 2).min(trips);
+        self.overhead + f64::from(slow) * self.before + f64::from(trips - slow) * self.after
+    }
+}
+
+/// How many iterations may be blocked.
+struct Count {
+    available: Id,
+    /// `available`, rounded down to whole blocks.
+    blocked: Id,
+    is_long: Id,
+    /// Constants that are settled once the loop has been costed: the shortest loop worth blocking,
+    /// and the iterations of the warm-up.
+    least: Id,
+    skipped: Id,
+}
+
+impl Count {
+    /// Unless the blocks `may_finish` the loop, they leave it at least the iteration that exits.
+    fn new(block: &mut Block, may_finish: bool) -> Option<Self> {
+        let program = &mut block.body.program;
+        program.floor = Section::Entry;
+        let [least, skipped] =
+            [(); 2].map(|()| program.place(Node::new(Op::Input, Type::INDEX, &[]), Section::Given));
+        // The count of an exit that is never reached may be poison.
+        let counts = block.body.problem.counts.iter().map(|&count| {
+            let count = program.freeze(count);
+            program.convert(count, Type::INDEX.element)
+        });
+        let fewest = counts
+            .collect::<Vec<_>>()
+            .into_iter()
+            .reduce(|a, b| program.binary(Op::Join(Operator::UMin), a, b));
+        let count = fewest.map(|mut available| {
+            if !block.body.problem.exits.is_empty() {
+                available = program.binary(Op::Sub, available, skipped);
+            }
+            let last = program.number(Type::INDEX, may_finish.into());
+            let available = program.binary(Op::Join(Operator::Add), available, last);
+            let is_long = program.binary(Op::Compare(Predicate::AtLeast), available, least);
+            program.floor = Section::Setup;
+            let mask = program.number(Type::INDEX, -i64::from(block.iterations));
+            let blocked = program.binary(Op::Join(Operator::And), available, mask);
+            Self { available, blocked, is_long, least, skipped }
+        });
+        program.floor = Section::Setup;
+        count
+    }
+}
+
+fn leave_if(program: &mut Program, condition: Id, value: bool) -> Id {
+    program.place(Node::new(Op::LeaveIf(value), Type::NOTHING, &[condition]), Section::Body)
+}
+
+/// Adds what the iterations do to memory. Returns the stores that must wait for every load.
+fn run_iterations(block: &mut Block, effects: &mut Vec<Id>) -> Vec<Node> {
+    let mut stores = Vec::new();
+    let order = block.body.program.graph.order.clone();
+    for part in 0..block.parts() {
+        for &id in &order {
+            let node = &block.body.program.graph[id];
+            match node.op {
+                Op::Store if block.body.reorders => stores.extend(block.stores(id, part)),
+                Op::Load if !block.body.reorders => _ = block.scalar(id, part),
+                op if op == Op::Store || node.traits.contains(Traits::EFFECTS) => {
+                    effects.push(block.scalar(id, part))
+                }
+                _ => {}
+            }
+        }
+    }
+    stores
+}
+
+/// The operations that `roots` need, in the entry, the set-up, the body and the join.
+fn live_sections(program: &Program, roots: impl Iterator<Item = Id>) -> [Vec<Id>; 4] {
+    let graph = &program.graph;
+    let mut is_live = vec![false; graph.len()];
+    let mut pending: Vec<Id> = roots.collect();
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut is_live[id.index()], true) {
+            pending.extend(&graph[id].operands);
+            pending.extend((graph[id].op == Op::Phi).then(|| graph.feeds[&id].from));
+        }
+    }
+    let mut sections: [Vec<Id>; 4] = Default::default();
+    for (id, _) in graph.nodes().filter(|(id, node)| is_live[id.index()] && !node.is_given()) {
+        sections[match program.section(id) {
+            Section::Constant | Section::Given | Section::Entry => 0,
+            Section::Setup => 1,
+            Section::Body => 2,
+            Section::Join => 3,
+            Section::Template => unreachable!("the program reads {:?} of its template", graph[id]),
+        }]
+        .push(id);
+    }
+    sections[2].sort_by_key(|&id| graph[id].op != Op::Phi);
+    sections
+}
+
+/// The cycles of code that runs once.
+fn once(program: &Program, machine: Machine, sections: [&Vec<Id>; 2]) -> f64 {
+    let mut usage = Usage::default();
+    for node in sections.into_iter().flatten().map(|&id| &program.graph[id]) {
+        usage.add(node, machine.cost(&program.graph, node));
+    }
+    SERIAL_SLOWDOWN * machine.throughput(&usage)
+}
+
+/// The cycles of one block, unless what it carries overflows the registers.
+fn cycles(graph: &Graph, machine: Machine) -> Result<f64, Refusal> {
+    let carried = graph.order.iter().map(|&id| &graph[id]).filter(|node| node.op == Op::Phi);
+    let mut filled = [0.0; 2];
+    for ty in carried.map(|phi| phi.ty) {
+        let room = machine.registers_for(ty).saturating_sub(SCRATCH_REGISTERS).max(1);
+        filled[usize::from(ty.is_vector() || ty.is_float())] += 1.0 / f64::from(room);
+    }
+    if filled.iter().any(|&share| share > 1.001) {
+        return Err(Refusal::Registers);
+    }
+    Ok(Timing::new(graph, machine, &[]).bounds(graph, machine).cycles())
+}

@@ -1,0 +1,291 @@
+//! A cheaper way to reduce integers whose matrix is constant and triangular.
+//!
+//! Each lane runs a cascade of sums over its own inputs, with the diagonal `d` of `M = A^K`:
+//!
+//! ```text
+//! t[0] = d[0] * t[0] + input        t[k] = d[k] * t[k] + t[k - 1]
+//! ```
+//!
+//! The lane's share of the state is the sum of `t[k] * v[k]`, where `v[0]` is the input's column of
+//! coefficients and `v[k + 1] = (M - d[k]) * v[k]`; by Cayley and Hamilton these end in zero. All
+//! other coefficients wait until after the loop, so a checksum of any order takes one add an order.
+//! A lane may take any element of an iteration, so a loop that its author unrolled needs no shuffle.
+
+use super::algebra::Matrix;
+use super::block::Block;
+use super::linear::Form;
+use super::lookahead;
+use super::program::{Program, Section};
+use super::promote::Body;
+use super::system::{Mode, System};
+use crate::plan::{Cast, Element, Feed, Id, Node, Op, Operator, Refusal, Type};
+
+/// The width that sums are kept in if they are known to fit.
+const NARROW: u32 = 32;
+
+#[derive(Clone, Debug)]
+pub struct Cascade {
+    streams: Vec<Stream>,
+    /// The invariant terms of each row.
+    constants: Vec<Form>,
+}
+
+/// One input of each iteration, or several that are neighbours in memory.
+#[derive(Clone, Debug)]
+struct Stream {
+    /// The first input, and if there are several, its load.
+    input: Id,
+    load: Option<Id>,
+    /// Each input's coefficient in each row.
+    columns: Vec<Vec<Id>>,
+}
+
+/// A cascade that has been added to a block.
+pub struct Running<'a> {
+    system: &'a System,
+    /// The state as it would be without the varying inputs.
+    track: Vec<Id>,
+    /// Each vector of sums, with its lanes' weights in each row.
+    sums: Vec<(Id, Vec<Id>)>,
+}
+
+impl Cascade {
+    pub fn of(body: &mut Body, system: &System) -> Option<Self> {
+        let (algebra, problem, program) = (system.algebra, body.problem, &mut body.program);
+        let terms = || system.inputs.iter().flatten();
+        let mut coefficients = system.matrix.iter().flatten().chain(terms().map(|term| &term.1));
+        let is_word = algebra.ty.is_int() && !algebra.ty.is_vector() && algebra.ty.bits() <= 64;
+        if !(system.mode == Mode::Reduce && algebra.operator == Operator::Add && is_word)
+            || !coefficients.all(|&id| program.graph[id].is_constant())
+        {
+            return None;
+        }
+
+        let zero = program.number(algebra.ty, 0);
+        let column = |input: Id| {
+            let coefficient =
+                |row: &Form| row.iter().find(|term| term.0 == input).map_or(zero, |term| term.1);
+            system.inputs.iter().map(coefficient).collect()
+        };
+        let mut inputs: Vec<Id> =
+            terms().map(|term| term.0).filter(|&id| !program.is_invariant(id)).collect();
+        inputs.sort();
+        inputs.dedup();
+        let graph = &program.graph;
+        let load_of = |input: Id| {
+            let id = if matches!(graph[input].op, Op::Cast(_)) {
+                graph[input].operands[0]
+            } else {
+                input
+            };
+            (graph[id].op == Op::Load && Block::is_packed(graph[id].ty)).then_some(id)
+        };
+        let mut streams = Vec::new();
+        while let Some(&first) = inputs.first() {
+            let is_alike =
+                |id: Id| graph[id].op == graph[first].op && graph[id].ty == graph[first].ty;
+            let input_of =
+                |load| inputs.iter().copied().find(|&it| is_alike(it) && load_of(it) == Some(load));
+            let group = load_of(first).and_then(|load| problem.group(problem.access(load)));
+            let members = group.and_then(|group| group.iter().map(|it| input_of(it.id)).collect());
+            let members: Vec<Id> =
+                members.filter(|it: &Vec<Id>| it.contains(&first)).unwrap_or(vec![first]);
+            inputs.retain(|input| !members.contains(input));
+            let load = load_of(members[0]).filter(|_| members.len() > 1);
+            streams.push(Stream {
+                input: members[0],
+                load,
+                columns: members.into_iter().map(column).collect(),
+            });
+        }
+        let constant =
+            |row: &Form| row.iter().copied().filter(|term| program.is_invariant(term.0)).collect();
+        Some(Self { streams, constants: system.inputs.iter().map(constant).collect() })
+    }
+
+    /// The most inputs that an iteration has in one stream.
+    pub fn elements(&self) -> u32 {
+        self.streams.iter().map(|stream| stream.columns.len() as u32).max().unwrap_or(1)
+    }
+
+    pub fn run<'a>(
+        &self,
+        block: &mut Block,
+        system: &'a System,
+        width: u32,
+    ) -> Result<Running<'a>, Refusal> {
+        let (algebra, program) = (system.algebra, &mut block.body.program);
+        let powers = algebra.powers(program, &system.matrix, block.iterations);
+        let (power, lower) = powers.split_last().expect("there is a first power");
+        let constants =
+            self.constants.iter().map(|row| lookahead::input(program, algebra, row)).collect();
+        let addend = lower
+            .iter()
+            .fold(constants, |it: Vec<Id>, power| algebra.apply(program, power, &it, &it));
+        let mut track = lookahead::initial_state(program, system);
+        if track.iter().chain(&addend).any(|&id| !program.is_number(id, 0)) {
+            track = recur(program, &track, |program, phis| {
+                algebra.apply(program, power, phis, &addend)
+            });
+        }
+
+        let mut running = Running { system, track, sums: Vec::new() };
+        for stream in &self.streams {
+            stream.run(block, &mut running, power, width).ok_or(Refusal::ThroughputBound)?;
+        }
+        Ok(running)
+    }
+}
+
+impl Stream {
+    /// Adds the stream's sums; none if its inputs do not fill vectors, or the cascade has no end.
+    fn run(
+        &self,
+        block: &mut Block,
+        running: &mut Running,
+        power: &Matrix,
+        width: u32,
+    ) -> Option<()> {
+        let (system, elements) = (running.system, self.columns.len() as u32);
+        let algebra = system.algebra;
+        ((block.iterations * elements) % width == 0).then_some(())?;
+        let weights = self.weights(block, system, power)?;
+        let diagonal: Vec<Id> = (0..weights.len()).map(|level| power[level][level]).collect();
+        let element = self.lane_type(block, &diagonal).unwrap_or(algebra.ty.element);
+
+        for part in 0..block.iterations * elements / width {
+            let input = self.vector(block, part, width, element);
+            let place =
+                |lane| part * width + if self.load.is_some() { lane } else { block.lane(lane) };
+            let places: Vec<_> = (0..width).map(place).collect();
+            let program = &mut block.body.program;
+            let (zero, one) = (program.number(program.ty(input), 0), program.number(algebra.ty, 1));
+            let sums = recur(program, &vec![zero; diagonal.len()], |program, sums| {
+                // Last level first, so that each sum is read before it is overwritten.
+                let levels = (0..sums.len()).rev().map(|level| {
+                    let addend = level.checked_sub(1).map_or(input, |above| sums[above]);
+                    algebra
+                        .combine(program, &[(addend, one), (sums[level], diagonal[level])])
+                        .unwrap_or(zero)
+                });
+                levels.collect::<Vec<_>>().into_iter().rev().collect()
+            });
+            for (sum, weights) in sums.into_iter().zip(&weights) {
+                let row = |row: usize| {
+                    let lanes: Vec<_> =
+                        places.iter().map(|&place| weights[place as usize][row]).collect();
+                    let is_uniform = lanes.iter().all(|&lane| lane == lanes[0]);
+                    if is_uniform { lanes[0] } else { program.vector(&lanes) }
+                };
+                running.sums.push((sum, (0..system.phis.len()).map(row).collect()));
+            }
+        }
+        Some(())
+    }
+
+    /// For each level, each input of a block, and each row: what a unit of that sum is worth.
+    fn weights(
+        &self,
+        block: &mut Block,
+        system: &System,
+        power: &Matrix,
+    ) -> Option<Vec<Vec<Vec<Id>>>> {
+        let (algebra, program) = (system.algebra, &mut block.body.program);
+        let mut columns = self.columns.clone();
+        let mut levels = Vec::new();
+        while columns.iter().flatten().any(|&id| !program.is_number(id, 0)) {
+            let diagonal = *power.get(levels.len())?.get(levels.len())?;
+            let mut by_iteration = vec![columns.clone()];
+            for last in 0..block.iterations as usize - 1 {
+                let earlier = by_iteration[last]
+                    .iter()
+                    .map(|it| algebra.apply(program, &system.matrix, it, &[]));
+                by_iteration.push(earlier.collect());
+            }
+            levels.push(by_iteration.into_iter().rev().flatten().collect());
+            for column in &mut columns {
+                let stepped = algebra.apply(program, power, column, &[]);
+                for (entry, stepped) in column.iter_mut().zip(stepped) {
+                    let scaled = program.binary(Op::Join(Operator::Mul), *entry, diagonal);
+                    *entry = program.binary(Op::Sub, stepped, scaled);
+                }
+            }
+        }
+        Some(levels)
+    }
+
+    /// A type narrower than the state's, if the trip count keeps plain sums within it.
+    fn lane_type(&self, block: &Block, diagonal: &[Id]) -> Option<Element> {
+        let program = &block.body.program;
+        let input = &program.graph[self.input];
+        let is_plain =
+            diagonal.iter().all(|&id| program.is_number(id, 1) && program.ty(id).bits() > NARROW);
+        (is_plain && input.op == Op::Cast(Cast::ZeroExtend)).then_some(())?;
+        let blocks = block.body.problem.most_trips? / block.iterations + 1;
+        let bits =
+            program.ty(input.operands[0]).bits() + diagonal.len() as u32 * (blocks.ilog2() + 1);
+        (bits <= NARROW).then_some(Element::Int(NARROW))
+    }
+
+    fn vector(&self, block: &mut Block, part: u32, width: u32, element: Element) -> Id {
+        let Some(load) = self.load else {
+            let input = block.body.program.convert(self.input, element);
+            return block.vector(input, part);
+        };
+        let start = block.scalar(block.body.address_of(load), 0);
+        let size = block.body.problem.access(load).size;
+        let program = &mut block.body.program;
+        let bytes = program.number(Type::INDEX, i64::from(part * width) * size);
+        let address = program.binary(Op::Offset, start, bytes);
+        let node = block.body.copy_of(load);
+        let mut value =
+            block.put(Node { ty: node.ty.widened(width), operands: [address][..].into(), ..node });
+        let program = &mut block.body.program;
+        if self.input != load {
+            let cast = &program.graph[self.input];
+            value = program.op(cast.op, cast.ty.widened(width), &[value]);
+        }
+        program.convert(value, element)
+    }
+}
+
+impl Running<'_> {
+    /// The values of the system's phis after the last block.
+    pub fn resume(&self, block: &mut Block) -> Vec<Id> {
+        let (algebra, program) = (self.system.algebra, &mut block.body.program);
+        let row = |(row, &track): (usize, &Id)| {
+            let term = |(sum, weights): &(Id, Vec<Id>)| {
+                (program.convert(*sum, algebra.ty.element), weights[row])
+            };
+            let terms: Vec<_> = self.sums.iter().map(term).collect();
+            let Some(mut total) = algebra.combine(program, &terms) else { return track };
+            let width = i64::from(program.ty(total).lane_count());
+            for half in (0..width.ilog2()).rev().map(|exponent| 1 << exponent) {
+                let choices: Vec<_> =
+                    (0..width).map(|it| if it < half { it + half } else { -1 }).collect();
+                let upper = program.shuffle(total, total, &choices);
+                total = program.binary(Op::Join(Operator::Add), total, upper);
+            }
+            let total = program.op(Op::Extract(0), algebra.ty, &[total]);
+            program.binary(Op::Join(Operator::Add), total, track)
+        };
+        let state: Vec<_> = self.track.iter().enumerate().map(row).collect();
+        lookahead::restore(program, self.system, &state)
+    }
+}
+
+/// Phis of the body that start at `initial`, and that `step` gives their next values.
+fn recur(
+    program: &mut Program,
+    initial: &[Id],
+    step: impl FnOnce(&mut Program, &[Id]) -> Vec<Id>,
+) -> Vec<Id> {
+    let phi = |&initial: &Id| {
+        program.place(Node::new(Op::Phi, program.ty(initial), &[initial]), Section::Body)
+    };
+    let phis: Vec<_> = initial.iter().map(phi).collect();
+    for (&phi, from) in phis.iter().zip(step(program, &phis)) {
+        program.graph.feeds.insert(phi, Feed { from, distance: 1 });
+    }
+    phis
+}

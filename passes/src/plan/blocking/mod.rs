@@ -1,0 +1,180 @@
+//! Runs a loop's linear recurrences many iterations at a time.
+//!
+//! ```text
+//! for i in 0..n                  for i in (0..n).step_by(K)
+//!     h = 31 * h + c[i]    =>        lanes = 31^K * lanes + c[i..i + K]
+//!                                h = sum of 31^(K - 1 - j) * lanes[j]
+//! ```
+//!
+//! Sums, hashes, generators, checksums and filters all have the form `state' = A * state + b(i)`
+//! with an invariant matrix `A`. [`system`] finds that form, [`lookahead`] rewrites it so that
+//! each value depends only on one `K` iterations back, and [`block`] then runs `K` iterations side
+//! by side. Every block size and width is built and costed, and the best is kept if it wins.
+
+mod algebra;
+mod assemble;
+mod block;
+mod cascade;
+mod hazards;
+mod linear;
+mod lookahead;
+mod problem;
+mod program;
+mod promote;
+mod system;
+
+use log::debug;
+
+pub use assemble::Blocked;
+pub use problem::{Access, Exit, Motion, Problem};
+
+use self::promote::Body;
+use self::system::{Mode, System};
+use super::{Hardware, Id, Machine, Op, Refusal, Traits, Work, tree};
+
+/// The most operations in a loop that is considered, and in the code that is added for it.
+const LARGEST_BODY: usize = 400;
+const LARGEST_GROWTH: usize = 700;
+/// How many times faster a long run must get, since the model is not exact and code is not free.
+const LEAST_SPEEDUP: f64 = 1.3;
+/// The trip count that shapes are compared at, if nothing bounds it.
+const LONG_RUN: u32 = 3000;
+/// The most vectors or scalars that a block has of each value.
+const MOST_PARTS: u32 = 8;
+/// What each added operation counts for, in cycles of a long run.
+const PRICE_OF_SIZE: f64 = 0.5;
+/// The cycles of loop control that unrolling takes off an iteration of the original.
+const LOOP_CONTROL: f64 = 0.5;
+/// The narrowest vector worth using, in bits.
+const NARROWEST_VECTOR: u32 = 128;
+
+/// How a block of iterations is laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub iterations: u32,
+    /// The lanes of a vector, or one for scalar code.
+    pub width: u32,
+    /// Whether integer sums take the form of [`cascade`].
+    pub cascades: bool,
+}
+
+/// Which loops are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Those that the loop vectoriser cannot do.
+    BeforeVectorizer,
+    /// The plain accumulators that it left serial.
+    AfterVectorizer,
+    Only,
+}
+
+/// The faster loop that should run ahead of `problem`'s, adding at most `budget` operations.
+pub fn plan(
+    problem: &Problem,
+    machine: Machine,
+    stage: Stage,
+    budget: usize,
+) -> Result<Blocked, Refusal> {
+    let hardware = machine.hardware.expect("blocking needs a processor to plan for");
+    if problem.graph.order.len() > LARGEST_BODY {
+        return Err(Refusal::TooLarge);
+    }
+    let mut body = promote::promote(problem)?;
+    let systems = system::find(&mut body, machine)?;
+    let is_plain =
+        problem.exits.is_empty() && !body.is_serial && systems.iter().all(System::is_plain);
+    match (stage, is_plain) {
+        (Stage::BeforeVectorizer, true) => return Err(Refusal::LeftToVectorizer),
+        (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
+        _ => {}
+    }
+    let bounds = tree::bounds_after(&problem.graph, machine);
+    if is_plain && bounds.recurrence < LEAST_SPEEDUP * bounds.throughput {
+        return Err(Refusal::ThroughputBound);
+    }
+    let before = bounds.recurrence.max(bounds.throughput - LOOP_CONTROL);
+
+    let trips = problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN);
+    let mut best = Err(Refusal::TooShort);
+    let mut target = before * f64::from(trips) / LEAST_SPEEDUP;
+    for shape in shapes(&body, &systems, hardware).filter(|shape| shape.iterations <= trips) {
+        let trial =
+            assemble::assemble(&body, &systems, machine, shape, before).and_then(|blocked| {
+                let cycles = blocked.cycles_for(trips);
+                debug!("{shape:?}: {before:.2} -> {:.2}, {cycles:.0} in all", blocked.after);
+                match cycles
+                    + PRICE_OF_SIZE * blocked.size() as f64 * f64::from(trips) / f64::from(LONG_RUN)
+                {
+                    _ if blocked.after * LEAST_SPEEDUP > before => Err(Refusal::ThroughputBound),
+                    _ if blocked.size() > budget.min(LARGEST_GROWTH) => Err(Refusal::TooLarge),
+                    score if score < target && blocked.least_trips <= trips => Ok((blocked, score)),
+                    _ => Err(Refusal::TooShort),
+                }
+            });
+        match (trial, &best) {
+            (Ok((blocked, score)), _) => (best, target) = (Ok(blocked), score),
+            (Err(refusal), Err(Refusal::TooShort | Refusal::ThroughputBound)) => {
+                best = Err(refusal)
+            }
+            (Err(_), _) => {}
+        }
+    }
+    best.map_err(|refusal| if body.is_serial { body.why_serial } else { refusal })
+}
+
+/// The header phis that are part of a linear recurrence, each with whether it only accumulates.
+pub fn linear_phis(problem: &Problem, machine: Machine) -> Vec<(Id, bool)> {
+    let systems = promote::promote(problem).and_then(|mut body| system::find(&mut body, machine));
+    let phis = |system: System| {
+        let accumulates = system.mode == Mode::Reduce && system.is_identity;
+        system.phis.into_iter().map(move |phi| (phi, accumulates))
+    };
+    systems.into_iter().flatten().flat_map(phis).collect()
+}
+
+/// The shapes worth trying, smallest first.
+fn shapes(
+    body: &Body,
+    systems: &[System],
+    hardware: &Hardware,
+) -> impl Iterator<Item = Shape> + use<> {
+    let bits = systems.iter().map(|system| system.algebra.ty.bits()).max().unwrap_or(64);
+    let natural = if may_widen(body, systems) { hardware.vector_bits / bits } else { 0 };
+    let elements = systems.iter().filter_map(|system| system.cascade.as_ref());
+    let elements = elements.map(cascade::Cascade::elements).max();
+
+    let mut layouts = vec![(1, false, 1)];
+    for width in [natural / 2, natural] {
+        if width > 1 && width.is_power_of_two() && width * bits >= NARROWEST_VECTOR {
+            layouts.push((width, false, 1));
+        }
+    }
+    if let Some(elements) = elements.filter(|_| natural > 1) {
+        // A cascade's lanes may be narrower than its state.
+        let widths = [natural].into_iter().chain((bits == 64).then_some(2 * natural));
+        layouts.extend(widths.map(|width| (width, true, elements)));
+    }
+    layouts.into_iter().flat_map(|(width, cascades, elements)| {
+        let sizes = (0..10).map(|exponent| 1 << exponent).filter(move |iterations| {
+            let lanes = iterations * elements;
+            lanes > 1 && lanes % width == 0 && lanes / width <= MOST_PARTS
+        });
+        sizes.map(move |iterations| Shape { iterations, width, cascades })
+    })
+}
+
+/// Whether iterations can be the lanes of vectors.
+fn may_widen(body: &Body, systems: &[System]) -> bool {
+    let graph = &body.program.graph;
+    let suits_lanes = |id: &Id| {
+        let node = &graph[*id];
+        let is_number = node.ty.is_int() || node.ty.is_float();
+        let carries = node.op == Op::Phi && !body.problem.steps.contains_key(id);
+        !node.ty.is_vector()
+            && (is_number || !carries)
+            && !(node.op == Op::Other(Work::Call) || node.traits.contains(Traits::EFFECTS))
+    };
+    // A vector of states needs loads that the exit they decide might have prevented.
+    let decides_exit = || systems.iter().any(|system| system.decides_exit);
+    body.reorders && !body.is_serial && !decides_exit() && graph.order.iter().all(suits_lanes)
+}

@@ -1,0 +1,76 @@
+//! All that planning needs to know of a loop.
+
+use rustc_hash::FxHashMap;
+
+use crate::plan::{Graph, Id};
+
+/// An innermost loop whose blocks run one after the other, with only exits between them.
+pub struct Problem {
+    pub graph: Graph,
+    /// What each iteration adds to an induction's phi, or to an address: an input or a constant.
+    pub steps: FxHashMap<Id, Id>,
+    /// The plain loads and stores, in program order.
+    pub accesses: Vec<Access>,
+    /// The places in `accesses` of a store and another access that may touch the same bytes.
+    pub may_alias: Vec<(usize, usize)>,
+    /// For each exit that can be counted beforehand, how many iterations pass it.
+    pub counts: Vec<Id>,
+    /// The other exits, in program order.
+    pub exits: Vec<Exit>,
+    /// Whether the only exit is a counted one at the end of the body.
+    pub leaves_at_end: bool,
+    /// Whether later code reads only what the header's phis would get next.
+    pub leaves_only_state: bool,
+    pub most_trips: Option<u32>,
+    /// From a profile, or else the same as `most_trips`.
+    pub usual_trips: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    pub condition: Id,
+    pub leaves_if: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub id: Id,
+    pub is_store: bool,
+    pub size: i64,
+    pub motion: Motion,
+    /// Accesses of one family are a constant number of bytes apart. The family's number is the
+    /// place of its first access, whose offset is zero.
+    pub family: usize,
+    pub offset: i64,
+}
+
+/// How an address moves from one iteration to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// By a constant number of bytes, which may be zero.
+    Step(i64),
+    Other,
+}
+
+impl Problem {
+    pub fn access(&self, id: Id) -> &Access {
+        let place = self.accesses.binary_search_by_key(&id, |access| access.id);
+        &self.accesses[place.expect("every load and store is listed")]
+    }
+
+    /// The accesses that together touch each element that a step of `access` passes over, lowest
+    /// first. There are several where the loop was unrolled, or walks over records.
+    pub fn group(&self, access: &Access) -> Option<Vec<&Access>> {
+        let Motion::Step(step) = access.motion else { return None };
+        let ty = self.graph[access.id].ty;
+        let is_alike =
+            |other: &&Access| other.family == access.family && self.graph[other.id].ty == ty;
+        let at =
+            |offset| self.accesses.iter().filter(is_alike).find(|other| other.offset == offset);
+        let count = usize::try_from(step / access.size).ok().filter(|_| step % access.size == 0)?;
+        let below =
+            (1..count as i64).take_while(|back| at(access.offset - back * access.size).is_some());
+        let lowest = access.offset - below.count() as i64 * access.size;
+        (0..count as i64).map(|place| at(lowest + place * access.size)).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! Sorts a loop's recurrences into linear systems, and finds who reads each one's state.
+
+use rustc_hash::FxHashSet;
+
+use super::algebra::{Algebra, Matrix};
+use super::cascade::Cascade;
+use super::linear::{self, Form, Linear};
+use super::promote::Body;
+use crate::plan::timing::{self, Timing};
+use crate::plan::{Graph, Id, Machine, Op, Refusal, Traits};
+
+/// The set-up grows with the cube of this.
+const MOST_VARIABLES: usize = 8;
+
+/// `state' = matrix * state + inputs`.
+#[derive(Clone, Debug)]
+pub struct System {
+    pub phis: Vec<Id>,
+    pub algebra: Algebra,
+    pub matrix: Matrix,
+    pub inputs: Vec<Form>,
+    pub mode: Mode,
+    /// Whether it is one variable with the coefficient one.
+    pub is_identity: bool,
+    /// The cycles that an iteration of it takes as it is.
+    pub cycles: f64,
+    pub decides_exit: bool,
+    pub cascade: Option<Cascade>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Only the last state is read.
+    Reduce,
+    /// Every state is read, and the inputs are invariant.
+    Generate,
+    /// Every state is read.
+    Scan,
+}
+
+impl System {
+    /// Whether LLVM's loop vectoriser knows it, as a reduction or an induction.
+    pub fn is_plain(&self) -> bool {
+        self.is_identity && self.mode != Mode::Scan && !self.algebra.ty.is_vector()
+    }
+}
+
+/// The linear systems of `body`. A recurrence that is not one is noted in `body`.
+pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
+    let graph = &body.program.graph;
+    let is_variable = |id: &Id| graph[*id].op == Op::Phi && !body.problem.steps.contains_key(id);
+    if graph.order.iter().any(|id| is_variable(id) && graph.feeds[id].from == *id) {
+        return Err(Refusal::NotLinear);
+    }
+    let mut recurrences: Vec<Vec<Id>> = Vec::new();
+    for members in timing::cycles(graph) {
+        let through_memory = members.iter().any(|&id| graph[id].op == Op::Store);
+        if through_memory || members.iter().all(is_variable) {
+            return Err(if body.reorders { Refusal::NotLinear } else { Refusal::MayOverlap });
+        }
+        let phis: Vec<_> = members.into_iter().filter(is_variable).collect();
+        recurrences.extend((!phis.is_empty()).then_some(phis));
+    }
+    if recurrences.is_empty() {
+        return Err(Refusal::NothingToSay);
+    }
+
+    let timing = Timing::new(graph, machine, &[]);
+    let mut systems = Vec::new();
+    for linked in link(graph, recurrences) {
+        // Together they need no state until the end; apart, all but the last need every one.
+        let together =
+            (linked.len() > 1).then(|| read(body, machine, &timing, linked.concat()).ok());
+        if let Some(system) = together.flatten().filter(|system| system.mode == Mode::Reduce) {
+            systems.push(system);
+            continue;
+        }
+        for phis in linked {
+            match read(body, machine, &timing, phis) {
+                Ok(system) => systems.push(system),
+                Err(refusal) => (body.is_serial, body.why_serial) = (true, refusal),
+            }
+        }
+    }
+    if systems.is_empty() { Err(body.why_serial) } else { Ok(systems) }
+}
+
+/// Gathers the recurrences that feed each other.
+fn link(graph: &Graph, recurrences: Vec<Vec<Id>>) -> Vec<Vec<Vec<Id>>> {
+    let mut groups: Vec<Vec<Vec<Id>>> = Vec::new();
+    for phis in recurrences {
+        let read = ancestors(graph, phis.iter().map(|phi| graph.feeds[phi].from), false);
+        let feeds_it = |group: &Vec<Vec<Id>>| group.iter().flatten().any(|phi| read.contains(phi));
+        let (feeding, others): (Vec<_>, Vec<_>) = groups.into_iter().partition(feeds_it);
+        groups = others;
+        groups.push(feeding.into_iter().flatten().chain([phis]).collect());
+    }
+    groups
+}
+
+fn read(
+    body: &mut Body,
+    machine: Machine,
+    timing: &Timing,
+    phis: Vec<Id>,
+) -> Result<System, Refusal> {
+    if phis.len() > MOST_VARIABLES {
+        return Err(Refusal::TooLarge);
+    }
+    let graph = &body.program.graph;
+    let next = |phi: &Id| graph.feeds[phi].from;
+    let leads_to_next = ancestors(graph, phis.iter().map(next), false);
+    let mut inside: FxHashSet<Id> = phis.iter().copied().collect();
+    let mut cone = Vec::new();
+    for &id in
+        graph.order.iter().filter(|id| graph[**id].op != Op::Phi && leads_to_next.contains(id))
+    {
+        if graph[id].operands.iter().any(|operand| inside.contains(operand)) {
+            inside.insert(id);
+            cone.push(id);
+        }
+    }
+
+    let is_reached = |from: FxHashSet<Id>| from.iter().any(|id| inside.contains(id));
+    let conditions = || body.problem.exits.iter().map(|exit| exit.condition);
+    let decides_exit = is_reached(ancestors(graph, conditions(), true));
+    let others = graph.order.iter().filter_map(|id| match graph[*id].op {
+        Op::Phi if !phis.contains(id) && !body.problem.steps.contains_key(id) => Some(next(id)),
+        Op::Store => Some(*id),
+        _ => graph[*id].traits.contains(Traits::EFFECTS).then_some(*id),
+    });
+    let is_read = decides_exit || is_reached(ancestors(graph, others, false));
+    let pace = |phi: &Id| timing.recurrence_of(*phi).map_or(0.0, |it| timing.recurrence_cycles(it));
+    let cycles = phis.iter().map(pace).fold(0.0, f64::max);
+
+    let Linear { algebra, matrix, inputs } =
+        linear::read(&mut body.program, machine, &phis, &cone)?;
+    let mode = match is_read {
+        false => Mode::Reduce,
+        true if inputs.iter().flatten().all(|term| body.program.is_invariant(term.0)) => {
+            Mode::Generate
+        }
+        true => Mode::Scan,
+    };
+    let is_identity = phis.len() == 1 && body.program.is_number(matrix[0][0], 1);
+    let mut system = System {
+        phis,
+        algebra,
+        matrix,
+        inputs,
+        mode,
+        is_identity,
+        cycles,
+        decides_exit,
+        cascade: None,
+    };
+    system.cascade = Cascade::of(body, &system);
+    Ok(system)
+}
+
+/// `roots` and all that they are computed from, in this iteration or, if `ever`, in any.
+fn ancestors(graph: &Graph, roots: impl Iterator<Item = Id>, ever: bool) -> FxHashSet<Id> {
+    let mut pending: Vec<Id> = roots.collect();
+    let mut seen = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            let sources = graph.sources(id).filter(|source| ever || source.distance == 0);
+            pending.extend(sources.map(|source| source.from));
+        }
+    }
+    seen
+}

@@ -1,0 +1,114 @@
+//! Has each innermost loop planned, and puts a faster loop ahead of those that gain.
+
+mod read;
+mod write;
+
+use either::Either;
+
+use super::region::{self, Region};
+use super::remarks;
+use crate::ir::{Change, Function, Loop};
+use crate::pipeline::Point;
+use crate::plan::blocking::{self, Stage};
+use crate::plan::{Hardware, Machine, Refusal};
+
+pub use read::{Reading, read};
+
+/// The option that marks the loops that this pass has made or worked on.
+const DONE: &str = "espalier.blocked";
+/// A loop that is expected to run fewer iterations than this in a call of its function is cold.
+const COLD_FREQUENCY: f64 = 0.05;
+
+/// Blocks loops until they have added `budget` operations.
+pub fn rebalance(
+    function: &mut Function,
+    hardware: Option<&Hardware>,
+    point: Option<Point>,
+    mut budget: usize,
+) {
+    let stage = match point {
+        Some(Point::BeforeVectorizers) => Stage::BeforeVectorizer,
+        Some(Point::Last) => Stage::AfterVectorizer,
+        None => Stage::Only,
+    };
+    let typical = Hardware::typical();
+    let hardware = Some(hardware.unwrap_or(&typical));
+    // Writing outdates the analyses, so the loops are found again after each one that changes.
+    let mut declined = 0;
+    loop {
+        let lowering = function.target();
+        let machine = Machine { hardware, lowering: &lowering };
+        for (region, l) in candidates(function).into_iter().skip(declined) {
+            let verdict = read_and_plan(function, &region, l, machine, stage, budget);
+            let report = verdict.as_ref().map(|(_, blocked)| blocked).map_err(|refusal| *refusal);
+            if is_news(stage, report.err()) {
+                remarks::emit(function, Either::Right(l), || remarks::about_loop(report));
+            }
+            if let Ok((reading, blocked)) = verdict {
+                budget -= blocked.size();
+                write::write(function, &region, l, reading, &blocked);
+                break;
+            }
+            declined += 1;
+        }
+        if function.commit() == Change::Nothing {
+            return;
+        }
+    }
+}
+
+/// The innermost loops that nothing has made parallel yet, in an order that edits keep.
+fn candidates(function: &Function) -> Vec<(Region<'_>, Loop<'_>)> {
+    let is_done =
+        |l: &Loop| l.option(DONE).is_some() || l.option("llvm.loop.isvectorized").is_some();
+    let regions = region::regions(function).into_iter();
+    let loops = regions
+        .filter_map(|region| Some((region.innermost_loop().filter(|l| !is_done(l))?, region)));
+    let mut by_header: rustc_hash::FxHashMap<_, _> =
+        loops.map(|(l, region)| (l.header(), (region, l))).collect();
+    function.blocks().filter_map(|block| by_header.remove(&block)).collect()
+}
+
+fn read_and_plan<'f>(
+    function: &'f Function,
+    region: &Region<'f>,
+    l: Loop<'f>,
+    machine: Machine,
+    stage: Stage,
+    budget: usize,
+) -> Result<(Reading<'f>, blocking::Blocked), Refusal> {
+    let code = region.read(function);
+    if !read::may_carry(&code.graph) {
+        return Err(Refusal::NothingToSay);
+    }
+    let reading = read(function, region, l, code)?;
+    let verdict = blocking::plan(&reading.problem, machine, stage, budget);
+    if function.has_attribute("optsize") || function.has_attribute("minsize") {
+        verdict.and(Err(Refusal::OptimizedForSize))
+    } else if is_forbidden(l) {
+        verdict.and(Err(Refusal::Pragma))
+    } else {
+        let blocked = verdict?;
+        let is_cold = function.has_attribute("cold")
+            || function.is_cold_in_profile(l.header())
+            || function.frequency(l.header()) < COLD_FREQUENCY;
+        if is_cold { Err(Refusal::Cold) } else { Ok((reading, blocked)) }
+    }
+}
+
+fn is_forbidden(l: Loop) -> bool {
+    let disables = [
+        ("llvm.loop.disable_nonforced", 1),
+        ("llvm.loop.vectorize.enable", 0),
+        ("llvm.loop.vectorize.width", 1),
+        ("llvm.loop.interleave.count", 1),
+        ("llvm.loop.unroll.disable", 1),
+        ("llvm.loop.unroll.count", 1),
+    ];
+    disables.into_iter().any(|(name, value)| l.option(name) == Some(value))
+}
+
+/// Whether a verdict needs a remark. In a compiler's pipeline, refusals had theirs the first time.
+fn is_news(stage: Stage, refusal: Option<Refusal>) -> bool {
+    refusal.is_none() || refusal != Some(Refusal::NothingToSay) && stage != Stage::AfterVectorizer
+}

@@ -1,0 +1,244 @@
+//! Reads a loop into a problem for the planner.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
+use crate::plan::blocking::{Access, Exit, Motion, Problem};
+use crate::plan::{Element, Graph, Id, Lanes, Node, Op, Operator, Refusal, Work};
+use crate::rebalance::memory;
+use crate::rebalance::region::{Code, Region, Values};
+
+/// A problem, with the IR that its nodes stand for.
+pub struct Reading<'f> {
+    pub problem: Problem,
+    pub values: Values<'f>,
+    /// The inputs that have yet to be computed.
+    pub expressions: Vec<(Id, Scev<'f>)>,
+}
+
+/// A quick test that spares most loops from scalar evolution: whether anything but a counter or a
+/// pointer may be carried from one iteration to the next.
+pub fn may_carry(graph: &Graph) -> bool {
+    let is_arithmetic =
+        |node: &Node| node.operator().is_some() || matches!(node.op, Op::Cast(_) | Op::ShiftLeft);
+    graph.order.iter().any(|id| match graph[*id].op {
+        Op::Store => is_arithmetic(&graph[graph[*id].operands[0]]),
+        Op::Phi => graph.feeds.get(id).is_some_and(|feed| {
+            let (ty, next) = (graph[*id].ty, &graph[feed.from]);
+            let steps = next.operands.first() == Some(id)
+                && next.operands[1..].iter().all(|&it| graph[it].is_given());
+            let counts =
+                steps && ty.is_int() && !ty.is_vector() && next.op == Op::Join(Operator::Add);
+            (ty.is_int() || ty.is_float()) && !counts
+        }),
+        _ => false,
+    })
+}
+
+pub fn read<'f>(
+    function: &'f Function,
+    region: &Region<'f>,
+    l: Loop<'f>,
+    mut code: Code<'f>,
+) -> Result<Reading<'f>, Refusal> {
+    let (Some(entering), Some(latch)) = (l.entering(), l.latch()) else {
+        return Err(Refusal::Branches);
+    };
+    let is_link = |block: &Block| {
+        block.terminator().opcode() == Opcode::LLVMBr
+            && block.successors().filter(|&it| l.contains(it)).count() == 1
+    };
+    let merges = code.graph.order.iter().any(|&id| code.graph[id].op == Op::Other(Work::Merge));
+    if merges || !region.blocks.iter().all(is_link) {
+        return Err(Refusal::Branches);
+    }
+    if !region.instructions().all(Instruction::may_duplicate) {
+        return Err(Refusal::CannotCopy);
+    }
+    let accesses = memory::accesses(function, l, &code).ok_or(Refusal::TooLarge)?;
+    memory::add_feeds(&mut code, &accesses);
+
+    let evolution = function.evolution();
+    let most_trips = evolution.most_trips(l);
+    let problem = Problem {
+        graph: code.graph,
+        steps: FxHashMap::default(),
+        accesses: Vec::new(),
+        may_alias: may_alias(evolution, l, &code.values, &accesses),
+        counts: Vec::new(),
+        exits: Vec::new(),
+        leaves_at_end: false,
+        leaves_only_state: leaves_only_state(region, l, latch),
+        most_trips,
+        usual_trips: l.estimated_trips().or(most_trips),
+    };
+    let reading = Reading { problem, values: code.values, expressions: Vec::new() };
+    let mut reader = Reader { reading, evolution, l, before_loop: entering.terminator() };
+    reader.read_inductions();
+    accesses.iter().for_each(|access| reader.read_access(access));
+    reader.read_exits(region, latch);
+    if reader.reading.problem.counts.is_empty() && reader.reading.problem.exits.is_empty() {
+        return Err(Refusal::NothingToSay);
+    }
+    Ok(reader.reading)
+}
+
+struct Reader<'f> {
+    reading: Reading<'f>,
+    evolution: Evolution<'f>,
+    l: Loop<'f>,
+    before_loop: Instruction<'f>,
+}
+
+impl<'f> Reader<'f> {
+    /// A node for an invariant expression, if it can be computed before the loop.
+    fn input(&mut self, scev: Scev<'f>) -> Option<Id> {
+        let Reading { problem, expressions, .. } = &mut self.reading;
+        let ty = scev.ty().describe();
+        if let Some(value) = scev.constant() {
+            return Some(problem.graph.push(Node::new(Op::Int(value), ty, &[])));
+        }
+        if let Some(&(known, _)) = expressions.iter().find(|(_, other)| *other == scev) {
+            return Some(known);
+        }
+        self.evolution.can_expand(scev, self.before_loop).then_some(())?;
+        let id = problem.graph.push(Node::new(Op::Input, ty, &[]));
+        expressions.push((id, scev));
+        Some(id)
+    }
+
+    fn read_inductions(&mut self) {
+        for id in self.reading.problem.graph.order.clone() {
+            if self.reading.problem.graph[id].op != Op::Phi {
+                break;
+            }
+            let scev = self.evolution.of(self.reading.values.get(id));
+            let step = scev
+                .and_then(|scev| self.evolution.step(scev, self.l))
+                .and_then(|step| self.input(step));
+            self.reading.problem.steps.extend(step.map(|step| (id, step)));
+        }
+    }
+
+    fn read_access(&mut self, access: &memory::Access<'f>) {
+        let graph = &self.reading.problem.graph;
+        let address = *graph[access.id].operands.last().expect("an access has an address");
+        let value = if access.is_store { graph[access.id].operands[0] } else { access.id };
+        // In another address space, an address need not be a number that can be compared.
+        let is_flat = self.reading.values.get(address).ty().address_space() == Some(0);
+        // Nothing bounds the size of a scalable vector.
+        let is_sized = !matches!(graph[value].ty.lanes, Lanes::Scalable(_))
+            && graph[value].ty.element != Element::Other
+            && access.size > 0;
+        let motion = match access.motion {
+            _ if !is_flat || !is_sized || !self.is_arithmetic_on_inductions(address, &mut 64) => {
+                Motion::Other
+            }
+            memory::Motion::Still => Motion::Step(0),
+            memory::Motion::Step(step) => {
+                let id = self.input(step);
+                self.reading.problem.steps.extend(id.map(|step| (address, step)));
+                step.constant()
+                    .filter(|step| i32::try_from(*step).is_ok())
+                    .map_or(Motion::Other, Motion::Step)
+            }
+            memory::Motion::Irregular => Motion::Other,
+        };
+        let &memory::Access { id, is_store, size, family, offset, .. } = access;
+        self.reading.problem.accesses.push(Access { id, is_store, size, motion, family, offset });
+    }
+
+    /// Whether the value's first instance can be computed before the loop, in at most `fuel` steps.
+    fn is_arithmetic_on_inductions(&self, id: Id, fuel: &mut u32) -> bool {
+        let problem = &self.reading.problem;
+        let node = &problem.graph[id];
+        *fuel = fuel.saturating_sub(1);
+        match node.op {
+            _ if node.is_given() => true,
+            Op::Phi => problem.steps.contains_key(&id),
+            Op::Join(_)
+            | Op::Sub
+            | Op::ShiftLeft
+            | Op::ShiftRight
+            | Op::Cast(_)
+            | Op::Other(Work::Address | Work::Free) => {
+                *fuel > 0
+                    && node.operands.iter().all(|&id| self.is_arithmetic_on_inductions(id, fuel))
+            }
+            _ => false,
+        }
+    }
+
+    fn read_exits(&mut self, region: &Region<'f>, latch: Block<'f>) {
+        let graph = &self.reading.problem.graph;
+        let branches = graph.order.iter().filter(|&&id| graph[id].op == Op::Other(Work::Branch));
+        let conditions: Vec<_> = branches.map(|&id| graph[id].operands.first().copied()).collect();
+        for (&block, condition) in region.blocks.iter().zip(conditions) {
+            let Some(condition) = condition else { continue };
+            let count = self
+                .evolution
+                .exit_count(self.l, block)
+                .filter(|it| it.ty().describe().bits() <= 64);
+            let count = count.and_then(|count| self.input(count));
+            let problem = &mut self.reading.problem;
+            match count {
+                Some(count) => problem.counts.push(count),
+                None => {
+                    let leaves_if =
+                        block.successors().next().is_some_and(|it| !self.l.contains(it));
+                    problem.exits.push(Exit { condition, leaves_if });
+                }
+            }
+            problem.leaves_at_end =
+                block == latch && problem.counts.len() == 1 && problem.exits.is_empty();
+        }
+        if !self.reading.problem.exits.is_empty() {
+            self.start_after_warm_up();
+        }
+    }
+
+    /// Makes each phi start from what the original loop has for it at the end of an iteration.
+    fn start_after_warm_up(&mut self) {
+        let Reading { problem: Problem { graph, .. }, values, .. } = &mut self.reading;
+        for phi in graph
+            .order
+            .clone()
+            .into_iter()
+            .take_while(|&id| graph[id].op == Op::Phi)
+            .collect::<Vec<_>>()
+        {
+            let initial = graph.push(Node::new(Op::Input, graph[phi].ty, &[]));
+            values.set(initial, values.get(graph.feeds[&phi].from));
+            graph[phi].operands[0] = initial;
+        }
+    }
+}
+
+fn may_alias<'f>(
+    evolution: Evolution<'f>,
+    l: Loop<'f>,
+    values: &Values<'f>,
+    accesses: &[memory::Access<'f>],
+) -> Vec<(usize, usize)> {
+    let located = |access: &memory::Access<'f>| {
+        let is_invariant =
+            |base: &Value| base.as_instruction().is_none_or(|it| !l.contains(it.block()));
+        Some((values.instruction(access.id), evolution.base(access.address).filter(is_invariant)?))
+    };
+    let pairs =
+        (0..accesses.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+    let may_alias = |&(a, b): &(usize, usize)| {
+        let (a, b) = (&accesses[a], &accesses[b]);
+        let is_apart =
+            || located(a).zip(located(b)).is_some_and(|(a, b)| evolution.never_alias(a, b));
+        (a.is_store || b.is_store) && (a.family == b.family || !is_apart())
+    };
+    pairs.filter(may_alias).collect()
+}
+
+fn leaves_only_state<'f>(region: &Region<'f>, l: Loop<'f>, latch: Block<'f>) -> bool {
+    let state: Vec<_> = l.header().phis().filter_map(|phi| phi.incoming_from(latch)).collect();
+    region
+        .instructions()
+        .all(|it| state.contains(&it) || it.users().all(|user| l.contains(user.block())))
+}
