@@ -19,7 +19,9 @@ fn main() {
 
     println!("cargo::rustc-check-cfg=cfg(crate_host)");
     let mut sources = vec![
+        "src/ir/bridge/addresses.cpp",
         "src/ir/bridge/analyses.cpp",
+        "src/ir/bridge/cleanup.cpp",
         "src/ir/bridge/edits.cpp",
         "src/ir/bridge/names.cpp",
         "src/ir/bridge/target.cpp",
@@ -27,7 +29,7 @@ fn main() {
     ];
     if major <= LAST_CRATE_HOST {
         println!("cargo::rustc-cfg=crate_host");
-        sources.push("src/host/own_analyses.cpp");
+        sources.extend(["src/host/own_analyses.cpp", "src/host/required_pass.cpp"]);
     } else {
         sources.push("src/host/bridge.cpp");
     }

@@ -33,20 +33,18 @@ void espalier_drop_pass(void *Pass);
 Text espalier_pass_text(void *Pass);
 }
 
-namespace {
-
 constexpr size_t Slots = 12;
 
 using OwnedPass = std::unique_ptr<void, void (*)(void *)>;
 
-PreservedAnalyses runOn(void *Pass, Function &F, FunctionAnalysisManager &Analyses) {
+static PreservedAnalyses runOn(void *Pass, Function &F, FunctionAnalysisManager &Analyses) {
   const Change Done = espalier_run_pass(Pass, &F, &Analyses, /*IsAlone=*/true);
   if (Done == Change::Instructions)
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   return Done == Change::Nothing ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }
 
-PreservedAnalyses runOn(void *Pass, Module &M, ModuleAnalysisManager &Analyses) {
+static PreservedAnalyses runOn(void *Pass, Module &M, ModuleAnalysisManager &Analyses) {
   auto &Inner = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
   for (Function &F : M)
@@ -55,6 +53,8 @@ PreservedAnalyses runOn(void *Pass, Module &M, ModuleAnalysisManager &Analyses) 
   espalier_finish_pass(Pass);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
+
+namespace {
 
 /// LLVM asks a pass's class for its name and whether it may be skipped, so each row of the table
 /// of passes has two classes.
@@ -78,7 +78,9 @@ private:
   OwnedPass Pass;
 };
 
-template <size_t Slot> void addPass(Manager &To, bool Required, void *Pass) {
+} // namespace
+
+template <size_t Slot> static void addPass(Manager &To, bool Required, void *Pass) {
   if (To.Functions && Required)
     To.Functions->addPass(RustPass<Slot, true>(Pass));
   else if (To.Functions)
@@ -90,28 +92,26 @@ template <size_t Slot> void addPass(Manager &To, bool Required, void *Pass) {
 }
 
 template <size_t... Slot>
-void addPassIn(std::index_sequence<Slot...> /*Slots*/, size_t Chosen, Manager &To, bool Required,
-               void *Pass) {
+static void addPassIn(std::index_sequence<Slot...> /*Slots*/, size_t Chosen, Manager &To,
+                      bool Required, void *Pass) {
   ((Slot == Chosen ? addPass<Slot>(To, Required, Pass) : void()), ...);
 }
 
-Manager wrap(FunctionPassManager &Passes) { return {&Passes, nullptr}; }
-Manager wrap(ModulePassManager &Passes) { return {nullptr, &Passes}; }
+static Manager wrap(FunctionPassManager &Passes) { return {&Passes, nullptr}; }
+static Manager wrap(ModulePassManager &Passes) { return {nullptr, &Passes}; }
 
 template <typename Passes>
-bool parse(StringRef Name, Passes &To, ArrayRef<PassBuilder::PipelineElement> Inner) {
+static bool parse(StringRef Name, Passes &To, ArrayRef<PassBuilder::PipelineElement> Inner) {
   Manager Wrapped = wrap(To);
   return Inner.empty() && espalier_parse_pass(toText(Name), &Wrapped);
 }
 
-auto extendAt(Point Where) {
+static auto extendAt(Point Where) {
   return [Where](auto &To, OptimizationLevel Level, auto... /*Phase*/) {
     Manager Wrapped = wrap(To);
     espalier_extend_pipeline(Where, Level != OptimizationLevel::O0, &Wrapped);
   };
 }
-
-} // namespace
 
 extern "C" {
 

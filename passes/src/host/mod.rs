@@ -16,8 +16,8 @@ use crate::pipeline::Scheduled;
 fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> T {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(result)) => result,
-        Ok(Err(message)) => ir::fail(&format!("espalier: {message}")),
-        Err(_) => ir::fail("espalier: internal error; please report the message above"),
+        Ok(Err(message)) => ir::fail(&message),
+        Err(_) => ir::fail("internal error; please report the message above"),
     }
 }
 

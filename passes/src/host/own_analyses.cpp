@@ -10,15 +10,11 @@
 
 using namespace llvm;
 
-namespace {
-
-TargetMachine *machineFor(const Module &M) {
+static TargetMachine *machineFor(const Module &M) {
   std::string Error;
   const Target *Found = TargetRegistry::lookupTarget(M.getTargetTriple(), Error);
   return Found ? Found->createTargetMachine(M.getTargetTriple(), "", "", {}, {}) : nullptr;
 }
-
-} // namespace
 
 struct OwnAnalyses {
   explicit OwnAnalyses(const Module &M) : Machine(machineFor(M)), Builder(Machine.get()) {

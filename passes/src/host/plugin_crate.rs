@@ -1,12 +1,14 @@
 //! The host for LLVM 14 to 18, on the `llvm-plugin` crate.
 
 use std::cell::OnceCell;
+use std::ffi::c_void;
+use std::ptr;
 
 use llvm_plugin::inkwell::module::Module;
 use llvm_plugin::inkwell::values::{AsValueRef, FunctionValue};
 use llvm_plugin::{
-    FunctionAnalysisManager, LlvmFunctionPass, LlvmModulePass, ModuleAnalysisManager,
-    OptimizationLevel, PassBuilder, PipelineParsing, PreservedAnalyses,
+    FunctionAnalysisManager, FunctionPassManager, LlvmFunctionPass, LlvmModulePass,
+    ModuleAnalysisManager, OptimizationLevel, PassBuilder, PipelineParsing, PreservedAnalyses,
 };
 
 use super::{guarded, run_on_function, start_logging};
@@ -24,11 +26,16 @@ unsafe extern "C" {
     fn espalier_own_analyses_destroy(own: *mut RawAnalyses);
 }
 
+// required_pass.cpp
+unsafe extern "C" {
+    fn espalier_add_required_pass(manager: *mut c_void, hosted: *mut c_void);
+}
+
 #[llvm_plugin::plugin(name = "espalier", version = "0.1.0")]
 fn register(builder: &mut PassBuilder) {
     start_logging();
     builder.add_function_pipeline_parsing_callback(|text, manager| {
-        parse(text, |pass| manager.add_pass(pass))
+        parse(text, |pass| add_required(manager, pass))
     });
     builder.add_module_pipeline_parsing_callback(|text, manager| {
         parse(text, |pass| manager.add_pass(pass))
@@ -53,6 +60,27 @@ fn automatic(point: Point, level: OptimizationLevel) -> impl Iterator<Item = Hos
     guarded(|| pipeline::automatic(point, optimizes)).into_iter().map(Hosted::new)
 }
 
+/// Adds a function pass that LLVM also runs on `optnone` functions, which the crate cannot do.
+fn add_required(manager: &mut FunctionPassManager, hosted: Hosted) {
+    const _: () = assert!(size_of::<FunctionPassManager>() == size_of::<*mut c_void>());
+    // SAFETY: the crate's type has one field, the pointer to LLVM's live pass manager. That hands
+    // the box back to `espalier_drop_hosted`.
+    unsafe {
+        let raw = ptr::from_mut(manager).cast::<*mut c_void>().read();
+        espalier_add_required_pass(raw, Box::into_raw(Box::new(hosted)).cast());
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn espalier_run_hosted(hosted: &Hosted, function: ffi::LLVMValueRef) -> bool {
+    hosted.run(function, true) != Change::Nothing
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn espalier_drop_hosted(hosted: Box<Hosted>) {
+    drop(hosted);
+}
+
 /// A pass with an analysis manager of its own.
 struct Hosted {
     scheduled: Scheduled,
@@ -64,8 +92,7 @@ impl Hosted {
         Self { scheduled, analyses: OnceCell::new() }
     }
 
-    fn run(&self, function: FunctionValue, is_alone: bool) -> Change {
-        let raw = function.as_value_ref();
+    fn run(&self, raw: ffi::LLVMValueRef, is_alone: bool) -> Change {
         // SAFETY: the host lends the function, which has a body, for this call.
         unsafe {
             let create = || espalier_own_analyses_create(ffi::LLVMGetGlobalParent(raw));
@@ -85,14 +112,16 @@ impl LlvmFunctionPass for Hosted {
         function: &mut FunctionValue,
         _: &FunctionAnalysisManager,
     ) -> PreservedAnalyses {
-        preserved(self.run(*function, true))
+        preserved(self.run(function.as_value_ref(), true))
     }
 }
 
 impl LlvmModulePass for Hosted {
     fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
         let bodies = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
-        let change = bodies.map(|body| self.run(body, false)).fold(Change::Nothing, Change::max);
+        let change = bodies
+            .map(|body| self.run(body.as_value_ref(), false))
+            .fold(Change::Nothing, Change::max);
         guarded(|| self.scheduled.finish());
         preserved(change)
     }

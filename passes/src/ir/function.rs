@@ -56,16 +56,6 @@ impl Function {
         super::Value::new(self.raw).name()
     }
 
-    /// Whether no later function of its module has a body.
-    pub fn is_last(&self) -> bool {
-        let live = |raw: ffi::LLVMValueRef| (!raw.is_null()).then_some(raw);
-        // SAFETY: the module's functions are live.
-        unsafe {
-            let all = successors(Some(self.raw), |&last| live(ffi::LLVMGetNextFunction(last)));
-            all.skip(1).all(|later| ffi::LLVMIsDeclaration(later) != 0)
-        }
-    }
-
     /// Whether it has one of LLVM's own attributes, such as `optsize`.
     pub fn has_attribute(&self, name: &str) -> bool {
         // SAFETY: the function is live.

@@ -4,23 +4,29 @@
 //! dropped only in [`Function::commit`], which takes `&mut self`, so no handle can dangle. That is
 //! the reason for each `unsafe` block here that says only "the handle is live".
 
+mod address;
 mod block;
 mod builder;
+mod cleanup;
 mod evolution;
 pub(crate) mod ffi;
 mod function;
 mod loops;
+mod module;
 mod names;
 mod remark;
 mod target;
 mod ty;
 mod value;
 
+pub use address::{Form, Gep};
 pub use block::Block;
 pub use builder::Builder;
+pub use cleanup::Cleanup;
 pub use evolution::{Evolution, Scev};
 pub use function::{Change, Function};
 pub use loops::Loop;
+pub use module::FunctionId;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
 
@@ -29,7 +35,7 @@ pub use value::{Instruction, IntPredicate, Opcode, Value};
 
 /// Ends the host with an error message and no stack dump.
 pub fn fail(message: &str) -> ! {
-    ffi::espalier_fail(ffi::Text::new(message))
+    ffi::espalier_fail(ffi::Text::new(&format!("espalier: {message}")))
 }
 
 /// Defines a copyable, non-null pointer to something of LLVM's that lives for `'f`.

@@ -4,7 +4,7 @@ pub mod blocking;
 mod graph;
 mod machine;
 mod refusal;
-mod timing;
+pub mod timing;
 pub mod tree;
 mod ty;
 

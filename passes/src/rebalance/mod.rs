@@ -11,10 +11,10 @@
 //! the result faster, and says why in a remark.
 
 mod classify;
-mod hardware;
-mod loops;
+pub mod hardware;
+pub mod loops;
 mod memory;
-mod region;
+pub mod region;
 mod remarks;
 mod trees;
 mod write;

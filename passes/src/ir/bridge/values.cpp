@@ -10,7 +10,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/ErrorHandling.h"
-
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -147,6 +148,13 @@ void espalier_remark(FunctionAnalysisManager *Analyses, const char *Pass, bool P
 }
 
 [[noreturn]] void espalier_fail(Text Message) {
+#if LLVM_VERSION_MAJOR >= 15
   report_fatal_error(toRef(Message), /*gen_crash_diag=*/false);
+#else
+  // There report_fatal_error always aborts.
+  errs() << "LLVM ERROR: " << toRef(Message) << '\n';
+  sys::RunInterruptHandlers();
+  sys::Process::Exit(1);
+#endif
 }
 }

@@ -33,7 +33,7 @@ use self::system::{Mode, System};
 use super::{Hardware, Id, Machine, Op, Refusal, Traits, Work, tree};
 
 /// The most operations in a loop that is considered, and in the code that is added for it.
-const LARGEST_BODY: usize = 400;
+pub const LARGEST_BODY: usize = 400;
 const LARGEST_GROWTH: usize = 700;
 /// How many times faster a long run must get, since the model is not exact and code is not free.
 const LEAST_SPEEDUP: f64 = 1.3;

@@ -1,0 +1,61 @@
+// The parts of addresses: of a getelementptr, and of a scalar evolution.
+#include "bridge.h"
+
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+/// Rust's enum of the same name.
+enum class Form : uint8_t { Other, Sum, Product, SignExtension, ZeroExtension, Truncation };
+
+extern "C" {
+
+bool espalier_is_gep(const Value *V) { return isa<GEPOperator>(V); }
+
+bool espalier_is_pointer_cast(const Value *V) {
+  return isa<BitCastOperator, AddrSpaceCastOperator>(V) && V->getType()->isPtrOrPtrVectorTy();
+}
+
+Type *espalier_gep_source_type(const GEPOperator *Gep) { return Gep->getSourceElementType(); }
+
+bool espalier_gep_offset(const Function *F, const GEPOperator *Gep, int64_t *Result) {
+  const DataLayout &Layout = F->getParent()->getDataLayout();
+  APInt Offset(Layout.getIndexSizeInBits(Gep->getPointerAddressSpace()), 0);
+  if (!Gep->accumulateConstantOffset(Layout, Offset) || !Offset.isSignedIntN(64))
+    return false;
+  *Result = Offset.getSExtValue();
+  return true;
+}
+
+Form espalier_scev_form(const SCEV *S) {
+  switch (S->getSCEVType()) {
+  case scAddExpr:
+    return Form::Sum;
+  case scMulExpr:
+    return Form::Product;
+  case scSignExtend:
+    return Form::SignExtension;
+  case scZeroExtend:
+    return Form::ZeroExtension;
+  case scTruncate:
+    return Form::Truncation;
+  default:
+    return Form::Other;
+  }
+}
+
+/// Null past the last.
+const SCEV *espalier_scev_operand(const SCEV *S, size_t Index) {
+  if (const auto *Cast = dyn_cast<SCEVCastExpr>(S))
+    return Index == 0 ? Cast->getOperand() : nullptr;
+  const auto *Many = dyn_cast<SCEVNAryExpr>(S);
+  return Many && Index < Many->getNumOperands() ? Many->getOperand(Index) : nullptr;
+}
+
+const Value *espalier_scev_value(const SCEV *S) {
+  const auto *Unknown = dyn_cast<SCEVUnknown>(S);
+  return Unknown ? Unknown->getValue() : nullptr;
+}
+}
