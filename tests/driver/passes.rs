@@ -16,6 +16,9 @@ const RESULT_PRESERVING: &[&str] = &[
     "rebalance-adds",
     "function(mem2reg,rebalance-adds)",
     "function(mem2reg,rebalance-adds,rebalance-adds)",
+    "mem2reg-rebalance",
+    "add-to-sub",
+    "function(mem2reg,add-to-sub,rebalance-adds,instcombine<no-verify-fixpoint>)",
     "default<O2>",
 ];
 
@@ -66,6 +69,40 @@ fn mem2reg_makes_the_phis_of_gcd() {
     let (_, body) = ir.split_once("\nwhile.body:").unwrap();
     let (body, _) = body.split_once("\n\n").unwrap();
     assert_eq!(body.lines().filter(from_own_block).count(), 2, "{ir}");
+}
+
+#[test]
+fn the_inspector_and_the_rebalancer_see_the_phis_of_gcd() {
+    let report = |pipeline| {
+        let (code, _, stderr) =
+            espalier("emit ir_samples/driver/gcd.pl0").passes(pipeline).outcome();
+        assert_eq!(code, 0, "{stderr}");
+        stderr
+    };
+    assert!(!report("print<phi-same-block>").contains("  phi "));
+    for pipeline in ["mem2reg,print<phi-same-block>", "mem2reg-rebalance,print<phi-same-block>"] {
+        let report = report(pipeline);
+        assert_has(
+            &report,
+            "phi %a.addr.0 in %while.body: takes %b.addr.0, another phi of the block",
+        );
+        assert_has(&report, "phi %b.addr.0 in %while.body");
+        assert_eq!(report.matches("  recurrence, ").count(), 2, "{report}");
+    }
+}
+
+/// The rebalancer adds the value that a phi carries last, and so shortens its cycle.
+#[test]
+fn mem2reg_rebalance_shortens_a_carried_sum() {
+    let source = "function f(n, a, b, c) var s; begin
+        while n > 0 do begin s := s + n + a + b + c; n := n - 1 end; return s
+    end; write f(9, 1, 2, 3)";
+    for (first, cost) in [("mem2reg", "4 cycles"), ("mem2reg-rebalance", "1 cycle")] {
+        let pipeline = format!("{first},print<phi-same-block>");
+        let (_, _, report) =
+            espalier("emit --lang pl0 -").passes(&pipeline).given(source).outcome();
+        assert_has(&report, &format!("add reduction, {cost} an iteration"));
+    }
 }
 
 #[test]
