@@ -31,7 +31,7 @@ pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
 
 pub use ty::Type;
-pub use value::{Instruction, IntPredicate, Opcode, Value};
+pub use value::{Instruction, Opcode, Value};
 
 /// Ends the host with an error message and no stack dump.
 pub fn fail(message: &str) -> ! {

@@ -5,9 +5,9 @@ use std::ops::Deref;
 
 use super::ffi::{self, Text};
 use super::{Block, Type, handle};
-use crate::plan::Flags;
+use crate::plan::{Comparison, Flags};
 
-pub use super::ffi::{LLVMIntPredicate as IntPredicate, LLVMOpcode as Opcode};
+pub use super::ffi::LLVMOpcode as Opcode;
 
 handle!(Value(ffi::LLVMValueRef));
 
@@ -132,10 +132,31 @@ impl<'f> Instruction<'f> {
         self.incoming().find(|(_, from)| from.raw() == block.raw()).map(|(value, _)| value)
     }
 
-    pub fn int_predicate(self) -> Option<IntPredicate> {
-        // SAFETY: it is a live comparison of integers.
-        (self.opcode() == Opcode::LLVMICmp)
-            .then(|| unsafe { ffi::LLVMGetICmpPredicate(self.raw()) })
+    /// What it tests, if it compares the order of two numbers.
+    pub fn comparison(self) -> Option<Comparison> {
+        use ffi::{LLVMIntPredicate::*, LLVMRealPredicate::*};
+        // SAFETY: each kind of comparison is asked for its own predicate.
+        let (less, or_equal, signed) = unsafe {
+            match self.opcode() {
+                Opcode::LLVMICmp => match ffi::LLVMGetICmpPredicate(self.raw()) {
+                    LLVMIntEQ | LLVMIntNE => return None,
+                    it => (
+                        matches!(it, LLVMIntULT | LLVMIntULE | LLVMIntSLT | LLVMIntSLE),
+                        matches!(it, LLVMIntULE | LLVMIntUGE | LLVMIntSLE | LLVMIntSGE),
+                        matches!(it, LLVMIntSLT | LLVMIntSLE | LLVMIntSGT | LLVMIntSGE),
+                    ),
+                },
+                Opcode::LLVMFCmp => match ffi::LLVMGetFCmpPredicate(self.raw()) {
+                    LLVMRealOLT | LLVMRealULT => (true, false, true),
+                    LLVMRealOLE | LLVMRealULE => (true, true, true),
+                    LLVMRealOGT | LLVMRealUGT => (false, false, true),
+                    LLVMRealOGE | LLVMRealUGE => (false, true, true),
+                    _ => return None,
+                },
+                _ => return None,
+            }
+        };
+        Some(Comparison { less, or_equal, signed })
     }
 
     fn callee(self) -> Option<Value<'f>> {

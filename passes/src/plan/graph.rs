@@ -71,6 +71,11 @@ pub enum Op {
     Neg,
     /// `a * b + c`, rounded once or twice.
     MulAdd,
+    /// Of unsigned integers unless it says otherwise, or of floats.
+    Divide {
+        signed: bool,
+        remainder: bool,
+    },
     ShiftLeft,
     ShiftRight,
     Cast(Cast),
@@ -126,7 +131,15 @@ pub enum Cast {
     PointerToInt,
 }
 
-/// Unsigned for integers, ordered for floats.
+/// A test of whether one number is less, or else greater, than another.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    pub less: bool,
+    pub or_equal: bool,
+    pub signed: bool,
+}
+
+/// The tests that plans make: unsigned for integers, ordered for floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
     Equal,
@@ -143,7 +156,7 @@ pub enum Work {
     Compare,
     /// A comparison or overflow bit that the target keeps in its carry flag.
     Carry,
-    Divide,
+    SquareRoot,
     Convert,
     Shuffle,
     /// An intrinsic that is a few instructions long.
@@ -162,6 +175,7 @@ bitflags! {
         const NO_NANS = 8;
         const NO_UNSIGNED_WRAP = 16;
         const DISJOINT = 32;
+        const RECIPROCAL = 64;
     }
 
     /// How an operation sits in its function.
@@ -306,6 +320,9 @@ impl Node {
 }
 
 impl Op {
+    pub const QUOTIENT: Self = Self::Divide { signed: false, remainder: false };
+    pub const REMAINDER: Self = Self::Divide { signed: false, remainder: true };
+
     pub fn float(value: f64) -> Self {
         Self::Float(value.to_bits())
     }

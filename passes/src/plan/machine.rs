@@ -95,7 +95,7 @@ impl Machine<'_> {
             Op::Other(Work::Intrinsic) if node.ty.is_vector() => Cost::new(unit, 8 * pieces, 8),
             Op::Other(Work::Intrinsic) => Cost::new(unit, 2 * pieces, 3 * latency(unit)),
             // Two multiplications divide by a constant; only lanes up to 32 bits have them.
-            Op::Other(Work::Divide) if node.ty.is_int() => {
+            Op::Divide { .. } if node.ty.is_int() => {
                 let (lanes, by_constant) =
                     (node.ty.lane_count(), graph[node.operands[1]].is_constant());
                 match by_constant {
@@ -133,9 +133,11 @@ impl Machine<'_> {
             }
             _ if node.ty.is_vector() && node.ty.is_int() && unit != Unit::VectorLoad => {
                 let count = self.lowering.instructions(node.op, node.ty, operand.ty);
+                // LLVM's tables price an instruction at its worst on any processor that has it.
+                let dearest = if unit == Unit::VectorMultiply { 4 } else { 2 };
                 match count.unwrap_or(pieces) {
                     // The target lacks the instruction and builds it from simpler ones.
-                    count if count > 2 * pieces => {
+                    count if count > dearest * pieces => {
                         Cost::new(Unit::Vector, count, Time::from(count / pieces) + 2)
                     }
                     _ => Cost::new(unit, pieces, latency(unit)),
@@ -303,7 +305,9 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
         }
         Op::Join(_) | Op::Sub => by_type(Unit::Integer, Unit::Vector, Unit::FloatAdd),
         Op::MulAdd => Unit::FloatFused,
-        Op::Other(Work::Divide) => by_type(Unit::Divide, Unit::Divide, Unit::FloatDivide),
+        Op::Divide { .. } | Op::Other(Work::SquareRoot) => {
+            by_type(Unit::Divide, Unit::Divide, Unit::FloatDivide)
+        }
         Op::Load => by_type(Unit::Load, Unit::VectorLoad, Unit::VectorLoad),
         Op::Store => Unit::Store,
         Op::Splat | Op::Vector | Op::Shuffle | Op::Extract(_) | Op::All => Unit::Shuffle,

@@ -8,7 +8,9 @@ pub mod timing;
 pub mod tree;
 mod ty;
 
-pub use graph::{Cast, Feed, Flags, Graph, Id, Node, Op, Operator, Predicate, Scope, Traits, Work};
+pub use graph::{
+    Cast, Comparison, Feed, Flags, Graph, Id, Node, Op, Operator, Predicate, Scope, Traits, Work,
+};
 pub use machine::{Hardware, Lowering, Machine, Time, Unit, UnitTiming};
 pub use refusal::Refusal;
 pub use ty::{Element, FloatKind, Lanes, Type};

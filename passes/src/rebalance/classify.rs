@@ -1,7 +1,7 @@
 //! Says what kind of operation an instruction is.
 
-use crate::ir::{Instruction, IntPredicate, Opcode, Value};
-use crate::plan::{Cast, Node, Op, Operator, Traits, Work};
+use crate::ir::{Instruction, Opcode, Value};
+use crate::plan::{Cast, Flags, Node, Op, Operator, Traits, Work};
 
 /// Intrinsics that work lane by lane and are overloaded on their first argument's type alone.
 const LANEWISE: [(&str, Op); 21] = [
@@ -13,7 +13,7 @@ const LANEWISE: [(&str, Op); 21] = [
     ("fshr", Op::Other(Work::Simple)),
     ("bswap", Op::Other(Work::Simple)),
     ("copysign", Op::Other(Work::Simple)),
-    ("sqrt", Op::Other(Work::Divide)),
+    ("sqrt", Op::Other(Work::SquareRoot)),
     ("ctpop", Op::Other(Work::Intrinsic)),
     ("ctlz", Op::Other(Work::Intrinsic)),
     ("cttz", Op::Other(Work::Intrinsic)),
@@ -42,7 +42,10 @@ pub fn node(instruction: Instruction) -> Node {
         known => known,
     };
     traits.set(Traits::SINGLE_USE, instruction.has_uses(1));
-    Node { traits, flags: instruction.flags(), ..Node::new(op, ty, &[]) }
+    // What may be done to a selected minimum is written on its comparison.
+    let selects = traits.contains(Traits::SELECTED);
+    let flagged = selects.then(|| instruction.operand(0).as_instruction()).flatten();
+    Node { traits, flags: flagged.unwrap_or(instruction).flags(), ..Node::new(op, ty, &[]) }
 }
 
 /// The name under which a lanewise intrinsic is declared for other types.
@@ -74,7 +77,10 @@ fn operation(instruction: Instruction) -> (Op, Traits) {
         LLVMSExt => Op::Cast(Cast::SignExtend),
         LLVMFPExt | LLVMFPTrunc => Op::Cast(Cast::Float),
         LLVMFreeze => Op::Freeze,
-        LLVMUDiv | LLVMSDiv | LLVMFDiv | LLVMURem | LLVMSRem => Op::Other(Work::Divide),
+        opcode @ (LLVMUDiv | LLVMSDiv | LLVMFDiv | LLVMURem | LLVMSRem) => Op::Divide {
+            signed: matches!(opcode, LLVMSDiv | LLVMSRem),
+            remainder: matches!(opcode, LLVMURem | LLVMSRem),
+        },
         LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP => Op::Other(Work::Convert),
         LLVMICmp if is_carry_test(instruction) => Op::Other(Work::Carry),
         LLVMICmp | LLVMFCmp => Op::Other(Work::Compare),
@@ -128,20 +134,25 @@ fn is_carry_test(comparison: Instruction) -> bool {
 
 /// The operator of a `select (a < b), a, b` whose comparison has no other use.
 fn selected_extremum(select: Instruction) -> Option<Operator> {
-    use IntPredicate::*;
     let test = select.operand(0).as_instruction().filter(|test| test.has_uses(1))?;
-    let (in_order, swapped) = match test.int_predicate()? {
-        LLVMIntSLT | LLVMIntSLE => (Operator::SMin, Operator::SMax),
-        LLVMIntSGT | LLVMIntSGE => (Operator::SMax, Operator::SMin),
-        LLVMIntULT | LLVMIntULE => (Operator::UMin, Operator::UMax),
-        LLVMIntUGT | LLVMIntUGE => (Operator::UMax, Operator::UMin),
-        LLVMIntEQ | LLVMIntNE => return None,
+    let comparison = test.comparison()?;
+    let mut operators = match select.ty().describe() {
+        ty if ty.is_int() && comparison.signed => [Operator::SMin, Operator::SMax],
+        ty if ty.is_int() => [Operator::UMin, Operator::UMax],
+        ty if ty.is_float() && test.flags().contains(Flags::NO_NANS | Flags::NO_SIGNED_ZEROS) => {
+            [Operator::MinNum, Operator::MaxNum]
+        }
+        _ => return None,
     };
-    let (compared, chosen) =
-        ([test.operand(0), test.operand(1)], [select.operand(1), select.operand(2)]);
-    match select.ty().describe().is_int() && chosen[0] != chosen[1] {
-        true if chosen == compared => Some(in_order),
-        true if chosen == [compared[1], compared[0]] => Some(swapped),
+    if !comparison.less {
+        operators.reverse();
+    }
+    let [compared, chosen] =
+        [(test, 0), (select, 1)].map(|(it, first)| [it.operand(first), it.operand(first + 1)]);
+    match chosen {
+        [a, b] if a == b => None,
+        _ if chosen == compared => Some(operators[0]),
+        [a, b] if [b, a] == compared => Some(operators[1]),
         _ => None,
     }
 }

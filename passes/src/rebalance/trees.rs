@@ -3,7 +3,7 @@
 use either::Either;
 
 use super::region::{self, Code, Region, Values};
-use super::{memory, remarks, write};
+use super::{loops, memory, remarks, write};
 use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::pipeline::Point;
 use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
@@ -36,6 +36,11 @@ pub fn rebalance(
         if is_early && region.innermost_loop().is_none()
             || !region.instructions().any(extends_chain)
         {
+            continue;
+        }
+        // A blocked loop's original had its turn before it was unrolled, and now runs seldom.
+        let is_spare = region.of_loop.is_some_and(|it| it.option(loops::DONE).is_some());
+        if is_spare && point == Some(Point::Last) {
             continue;
         }
         let mut code = region.read(function);

@@ -50,6 +50,8 @@ fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Valu
             extremum => builder.intrinsic(extremum.name(), operands),
         },
         (Op::Sub, &[a, b]) => builder.binary(pick(Opcode::LLVMSub, Opcode::LLVMFSub), a, b),
+        (Op::QUOTIENT, &[a, b]) => builder.binary(pick(Opcode::LLVMUDiv, Opcode::LLVMFDiv), a, b),
+        (Op::REMAINDER, &[a, b]) => builder.binary(Opcode::LLVMURem, a, b),
         (Op::Neg, &[a]) if ty.is_float() => builder.float_negation(a),
         (Op::Neg, &[a]) => builder.binary(Opcode::LLVMSub, builder.int(ty, 0), a),
         (Op::MulAdd, _) => builder.intrinsic("fmuladd", operands),

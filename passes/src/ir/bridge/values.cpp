@@ -25,6 +25,7 @@ enum Flag : uint8_t {
   NoNaNs = 8,
   NoUnsignedWrap = 16,
   Disjoint = 32,
+  Reciprocal = 64,
 };
 
 /// A piece of a remark: plain text, or a named value if it has a key.
@@ -56,7 +57,8 @@ extern "C" {
 uint8_t espalier_flags(const Instruction *I) {
   if (isa<FPMathOperator>(I))
     return (I->hasAllowReassoc() ? Reassoc : 0) | (I->hasNoSignedZeros() ? NoSignedZeros : 0) |
-           (I->hasAllowContract() ? Contract : 0) | (I->hasNoNaNs() ? NoNaNs : 0);
+           (I->hasAllowContract() ? Contract : 0) | (I->hasNoNaNs() ? NoNaNs : 0) |
+           (I->hasAllowReciprocal() ? Reciprocal : 0);
 #if LLVM_VERSION_MAJOR >= 18
   if (const auto *Or = dyn_cast<PossiblyDisjointInst>(I))
     return Or->isDisjoint() ? Disjoint : 0;
@@ -75,6 +77,7 @@ void espalier_set_flags(Instruction *I, uint8_t Flags) {
     I->setHasNoSignedZeros((Flags & NoSignedZeros) != 0);
     I->setHasAllowContract((Flags & Contract) != 0);
     I->setHasNoNaNs((Flags & NoNaNs) != 0);
+    I->setHasAllowReciprocal((Flags & Reciprocal) != 0);
   } else if (isa<OverflowingBinaryOperator>(I)) {
     I->setHasNoUnsignedWrap((Flags & NoUnsignedWrap) != 0);
   }

@@ -16,12 +16,34 @@ pub struct Algebra {
     pub precise: Type,
     pub flags: Flags,
     pub fuses: bool,
+    /// If there is one, states and coefficients are kept below it.
+    pub modulus: Option<i64>,
 }
 
 /// Rows of invariant coefficients.
 pub type Matrix = Vec<Vec<Id>>;
 
 impl Algebra {
+    /// A value of the original loop, in `ty`.
+    pub fn adopt(&self, program: &mut Program, value: Id, ty: Type) -> Id {
+        match (program.graph[value].int_value(), self.modulus) {
+            (Some(constant), Some(modulus)) => program.number(ty, constant.rem_euclid(modulus)),
+            _ => program.convert(value, ty.element),
+        }
+    }
+
+    /// `value` modulo the modulus, if there is one.
+    pub fn reduce(&self, program: &mut Program, value: Id) -> Id {
+        let (Some(modulus), ty) = (self.modulus, program.ty(value)) else { return value };
+        match program.graph[value].op {
+            Op::Int(_) => self.adopt(program, value, ty),
+            _ => {
+                let modulus = program.number(ty, modulus);
+                program.binary(Op::REMAINDER, value, modulus)
+            }
+        }
+    }
+
     /// Joins each value times its coefficient, in order, in the values' type or in vectors of it.
     pub fn combine(&self, program: &mut Program, terms: &[(Id, Id)]) -> Option<Id> {
         let mut total: Option<Id> = None;
@@ -72,7 +94,11 @@ impl Algebra {
             let addend = addend.get(place).map(|&addend| (addend, one));
             let terms: Vec<_> =
                 addend.into_iter().chain(state.iter().copied().zip(row.clone())).collect();
-            self.combine(program, &terms).unwrap_or_else(|| program.number(program.ty(state[0]), 0))
+            match self.combine(program, &terms) {
+                Some(total) if state.contains(&total) => total,
+                Some(total) => self.reduce(program, total),
+                None => program.number(program.ty(state[0]), 0),
+            }
         };
         matrix.iter().enumerate().map(row).collect()
     }

@@ -3,17 +3,19 @@
 //! ```text
 //! entry:  if the loop is short, run the original
 //! setup:  powers, first lanes; if a guard fails, run the original
-//! body:   leave if the blocks are done, or if any iteration of this one would leave
-//!         one block of iterations
-//! join:   the state at the start of that block; a copy of the original does the rest
+//! body:   leave if any iteration of this block would leave
+//!         one block of iterations; leave if it was the last
+//! join:   the state after the last whole block; a copy of the original does the rest
 //! ```
 
 use super::block::Block;
-use super::lookahead::Lookahead;
+
+use super::count::Count;
+use super::lookahead::{self, Lookahead};
 use super::program::{Program, Section};
 use super::promote::Body;
 use super::system::System;
-use super::{Shape, hazards};
+use super::{Shape, hazards, modular};
 use crate::plan::machine::Usage;
 use crate::plan::timing::Timing;
 use crate::plan::{Graph, Id, Machine, Node, Op, Operator, Predicate, Refusal, Traits, Type};
@@ -34,7 +36,8 @@ const QUICK: f64 = 1.0;
 pub struct Blocked {
     pub graph: Graph,
     pub shape: Shape,
-    /// The operations of each section, in order. The body starts with its phis.
+    /// The operations of each section, in order. The body starts with its phis. If the loop is
+    /// counted, it ends with the exit for that, after which the join sees the phis' next values.
     pub entry: Vec<Id>,
     pub setup: Vec<Id>,
     pub body: Vec<Id>,
@@ -66,17 +69,17 @@ pub fn assemble(
     let problem = body.problem;
     let may_finish = problem.leaves_at_end && problem.leaves_only_state && !body.drops_stores;
     let mut block = Block::new(body.clone(), shape);
-    let count = Count::new(&mut block, may_finish);
+    let cascades = |system: &&System| shape.cascades && system.cascade.is_some();
+    let is_capped = systems.iter().filter(cascades).any(|it| it.algebra.modulus.is_some());
+    let count = Count::new(&mut block, may_finish, is_capped);
     let mut conditions =
         hazards::guard(&mut block.body, shape.iterations, count.as_ref().map(|it| it.blocked))?;
-    let mut effects = Vec::new();
-    if let Some(count) = &count {
-        let is_over =
-            block.body.program.binary(Op::Compare(Predicate::Equal), block.counter, count.blocked);
-        effects.push(leave_if(&mut block.body.program, is_over, true));
+    for system in systems {
+        let initial = lookahead::initial_state(&mut block.body.program, system);
+        conditions.extend(modular::guard(&mut block.body.program, system, &initial));
     }
+    let mut effects = Vec::new();
 
-    let cascades = |system: &&System| shape.cascades && system.cascade.is_some();
     let is_worth_it =
         |system: &&System| !cascades(system) && (block.width > 1 || system.cycles > QUICK);
     let mut lookaheads = Vec::new();
@@ -117,6 +120,12 @@ pub fn assemble(
     block.close();
     effects.extend(stores.into_iter().map(|store| block.put(store)));
 
+    if let Some(count) = &count {
+        let next = block.body.program.graph.feeds[&block.counter].from;
+        let is_over = block.body.program.binary(Op::Compare(Predicate::Equal), next, count.blocked);
+        effects.push(leave_if(&mut block.body.program, is_over, true));
+    }
+
     block.body.program.floor = Section::Join;
     let mut resume = Vec::new();
     for phi in simple {
@@ -151,8 +160,12 @@ pub fn assemble(
     let waste = overhead / before + f64::from(shape.iterations);
     let warm_up = (!problem.exits.is_empty()).then_some((PATIENCE * waste) as u32);
     if let Some(count) = count {
-        graph[count.least].op = Op::Int(least_trips.into());
-        graph[count.skipped].op = Op::Int(warm_up.unwrap_or(0).into());
+        let most = running.iter().map(|it| it.1.most_trips).fold(u64::MAX, u64::min);
+        count.settle(
+            &mut graph,
+            least_trips..=most.try_into().unwrap_or(1 << 31),
+            warm_up.unwrap_or(0),
+        );
     }
     let least_trips = least_trips + warm_up.unwrap_or(0);
     Ok(Blocked {
@@ -186,51 +199,6 @@ impl Blocked {
     pub fn cycles_for(&self, trips: u32) -> f64 {
         let slow = (self.warm_up.unwrap_or(0) + self.shape.iterations / 2).min(trips);
         self.overhead + f64::from(slow) * self.before + f64::from(trips - slow) * self.after
-    }
-}
-
-/// How many iterations may be blocked.
-struct Count {
-    available: Id,
-    /// `available`, rounded down to whole blocks.
-    blocked: Id,
-    is_long: Id,
-    /// Constants that are settled once the loop has been costed: the shortest loop worth blocking,
-    /// and the iterations of the warm-up.
-    least: Id,
-    skipped: Id,
-}
-
-impl Count {
-    /// Unless the blocks `may_finish` the loop, they leave it at least the iteration that exits.
-    fn new(block: &mut Block, may_finish: bool) -> Option<Self> {
-        let program = &mut block.body.program;
-        program.floor = Section::Entry;
-        let [least, skipped] =
-            [(); 2].map(|()| program.place(Node::new(Op::Input, Type::INDEX, &[]), Section::Given));
-        // The count of an exit that is never reached may be poison.
-        let counts = block.body.problem.counts.iter().map(|&count| {
-            let count = program.freeze(count);
-            program.convert(count, Type::INDEX.element)
-        });
-        let fewest = counts
-            .collect::<Vec<_>>()
-            .into_iter()
-            .reduce(|a, b| program.binary(Op::Join(Operator::UMin), a, b));
-        let count = fewest.map(|mut available| {
-            if !block.body.problem.exits.is_empty() {
-                available = program.binary(Op::Sub, available, skipped);
-            }
-            let last = program.number(Type::INDEX, may_finish.into());
-            let available = program.binary(Op::Join(Operator::Add), available, last);
-            let is_long = program.binary(Op::Compare(Predicate::AtLeast), available, least);
-            program.floor = Section::Setup;
-            let mask = program.number(Type::INDEX, -i64::from(block.iterations));
-            let blocked = program.binary(Op::Join(Operator::And), available, mask);
-            Self { available, blocked, is_long, least, skipped }
-        });
-        program.floor = Section::Setup;
-        count
     }
 }
 

@@ -15,13 +15,16 @@ use super::algebra::Matrix;
 use super::block::Block;
 use super::linear::Form;
 use super::lookahead;
-use super::program::{Program, Section};
+use super::modular;
+use super::program::Program;
 use super::promote::Body;
 use super::system::{Mode, System};
-use crate::plan::{Cast, Element, Feed, Id, Node, Op, Operator, Refusal, Type};
+use crate::plan::{Cast, Element, Id, Node, Op, Operator, Refusal, Type};
 
 /// The width that sums are kept in if they are known to fit.
 const NARROW: u32 = 32;
+/// Sums that could wrap in fewer iterations than this would leave too much to the slow loop.
+const FEWEST_TRIPS: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Cascade {
@@ -43,6 +46,8 @@ struct Stream {
 /// A cascade that has been added to a block.
 pub struct Running<'a> {
     system: &'a System,
+    /// How many iterations it may run.
+    pub most_trips: u64,
     /// The state as it would be without the varying inputs.
     track: Vec<Id>,
     /// Each vector of sums, with its lanes' weights in each row.
@@ -116,22 +121,18 @@ impl Cascade {
     ) -> Result<Running<'a>, Refusal> {
         let (algebra, program) = (system.algebra, &mut block.body.program);
         let powers = algebra.powers(program, &system.matrix, block.iterations);
-        let (power, lower) = powers.split_last().expect("there is a first power");
         let constants =
             self.constants.iter().map(|row| lookahead::input(program, algebra, row)).collect();
-        let addend = lower
-            .iter()
-            .fold(constants, |it: Vec<Id>, power| algebra.apply(program, power, &it, &it));
-        let mut track = lookahead::initial_state(program, system);
-        if track.iter().chain(&addend).any(|&id| !program.is_number(id, 0)) {
-            track = recur(program, &track, |program, phis| {
-                algebra.apply(program, power, phis, &addend)
-            });
+        let track = lookahead::leap(program, system, &powers, constants);
+        // The bound on a modular total allows for this many streams.
+        if algebra.modulus.is_some() && self.streams.len() > 4 {
+            return Err(Refusal::TooLarge);
         }
-
-        let mut running = Running { system, track, sums: Vec::new() };
+        let mut running = Running { system, most_trips: u64::MAX, track, sums: Vec::new() };
         for stream in &self.streams {
-            stream.run(block, &mut running, power, width).ok_or(Refusal::ThroughputBound)?;
+            stream
+                .run(block, &mut running, &powers[powers.len() - 1], width)
+                .ok_or(Refusal::ThroughputBound)?;
         }
         Ok(running)
     }
@@ -151,7 +152,22 @@ impl Stream {
         ((block.iterations * elements) % width == 0).then_some(())?;
         let weights = self.weights(block, system, power)?;
         let diagonal: Vec<Id> = (0..weights.len()).map(|level| power[level][level]).collect();
-        let element = self.lane_type(block, &diagonal).unwrap_or(algebra.ty.element);
+        let program = &block.body.program;
+        if algebra.modulus.is_some() {
+            // The weighted sum of all lanes must not wrap before its remainder is taken.
+            let weights =
+                weights.iter().flatten().flatten().filter_map(|&id| program.graph[id].int_value());
+            let room = 59u32.checked_sub(weights.sum::<i64>().max(1).ilog2())?;
+            let blocks = self.blocks_within(program, &diagonal, room)?;
+            running.most_trips =
+                running.most_trips.min(u64::from(blocks) * u64::from(block.iterations));
+            (running.most_trips >= FEWEST_TRIPS).then_some(())?;
+        }
+        let narrow =
+            self.blocks_within(program, &diagonal, NARROW).zip(block.body.problem.most_trips);
+        let fits = narrow.is_some_and(|(blocks, trips)| trips / block.iterations <= blocks);
+        let element =
+            Element::Int(if fits { NARROW.min(algebra.ty.bits()) } else { algebra.ty.bits() });
 
         for part in 0..block.iterations * elements / width {
             let input = self.vector(block, part, width, element);
@@ -160,7 +176,7 @@ impl Stream {
             let places: Vec<_> = (0..width).map(place).collect();
             let program = &mut block.body.program;
             let (zero, one) = (program.number(program.ty(input), 0), program.number(algebra.ty, 1));
-            let sums = recur(program, &vec![zero; diagonal.len()], |program, sums| {
+            let sums = program.recur(&vec![zero; diagonal.len()], |program, sums| {
                 // Last level first, so that each sum is read before it is overwritten.
                 let levels = (0..sums.len()).rev().map(|level| {
                     let addend = level.checked_sub(1).map_or(input, |above| sums[above]);
@@ -207,24 +223,21 @@ impl Stream {
                 let stepped = algebra.apply(program, power, column, &[]);
                 for (entry, stepped) in column.iter_mut().zip(stepped) {
                     let scaled = program.binary(Op::Join(Operator::Mul), *entry, diagonal);
-                    *entry = program.binary(Op::Sub, stepped, scaled);
+                    let difference = program.binary(Op::Sub, stepped, scaled);
+                    *entry = algebra.reduce(program, difference);
                 }
             }
         }
         Some(levels)
     }
 
-    /// A type narrower than the state's, if the trip count keeps plain sums within it.
-    fn lane_type(&self, block: &Block, diagonal: &[Id]) -> Option<Element> {
-        let program = &block.body.program;
-        let input = &program.graph[self.input];
-        let is_plain =
-            diagonal.iter().all(|&id| program.is_number(id, 1) && program.ty(id).bits() > NARROW);
-        (is_plain && input.op == Op::Cast(Cast::ZeroExtend)).then_some(())?;
-        let blocks = block.body.problem.most_trips? / block.iterations + 1;
-        let bits =
-            program.ty(input.operands[0]).bits() + diagonal.len() as u32 * (blocks.ilog2() + 1);
-        (bits <= NARROW).then_some(Element::Int(NARROW))
+    /// How many blocks keep every sum within `bits`, if that can be told.
+    fn blocks_within(&self, program: &Program, diagonal: &[Id], bits: u32) -> Option<u32> {
+        let is_plain = diagonal.iter().all(|&id| program.is_number(id, 1));
+        (is_plain && program.ty(self.input).bits() <= 64).then_some(())?;
+        let input = modular::interval(&program.graph, self.input).end().max(&1).ilog2() + 1;
+        // After `n` blocks, the sum at level `k` is less than `n^(k + 1)` times the largest input.
+        Some(1 << (bits.checked_sub(input)?.checked_div(diagonal.len() as u32)?).min(31))
     }
 
     fn vector(&self, block: &mut Block, part: u32, width: u32, element: Element) -> Id {
@@ -267,25 +280,10 @@ impl Running<'_> {
                 total = program.binary(Op::Join(Operator::Add), total, upper);
             }
             let total = program.op(Op::Extract(0), algebra.ty, &[total]);
-            program.binary(Op::Join(Operator::Add), total, track)
+            let total = program.binary(Op::Join(Operator::Add), total, track);
+            algebra.reduce(program, total)
         };
         let state: Vec<_> = self.track.iter().enumerate().map(row).collect();
         lookahead::restore(program, self.system, &state)
     }
-}
-
-/// Phis of the body that start at `initial`, and that `step` gives their next values.
-fn recur(
-    program: &mut Program,
-    initial: &[Id],
-    step: impl FnOnce(&mut Program, &[Id]) -> Vec<Id>,
-) -> Vec<Id> {
-    let phi = |&initial: &Id| {
-        program.place(Node::new(Op::Phi, program.ty(initial), &[initial]), Section::Body)
-    };
-    let phis: Vec<_> = initial.iter().map(phi).collect();
-    for (&phi, from) in phis.iter().zip(step(program, &phis)) {
-        program.graph.feeds.insert(phi, Feed { from, distance: 1 });
-    }
-    phis
 }

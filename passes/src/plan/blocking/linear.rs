@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::algebra::{Algebra, Matrix};
+use super::modular;
 use super::program::Program;
 use crate::plan::{Cast, Element, Flags, Graph, Id, Machine, Node, Op, Operator, Refusal};
 
@@ -85,6 +86,9 @@ fn read_as(
         linear.matrix.push(phis.iter().map(coefficient).collect());
         linear.inputs.push(form.into_iter().filter(|term| !phis.contains(&term.0)).collect());
     }
+    if !modular::fits(reader.program, &linear) {
+        return Err(Refusal::NotLinear);
+    }
     // Only in a sum does a value that is joined twice count double.
     if operator != Operator::Add && linear.inputs.iter().flatten().any(|term| term.1 != one)
         || operator != Operator::Add && linear.matrix[0][0] != one
@@ -103,6 +107,10 @@ fn algebra(
     cone: &[Id],
     operator: Operator,
 ) -> Result<Algebra, Refusal> {
+    if let Some(algebra) = modular::algebra(graph, phis, cone).filter(|_| operator == Operator::Add)
+    {
+        return Ok(algebra);
+    }
     let first = graph[phis[0]].ty;
     let nodes = || phis.iter().chain(cone).map(|&id| &graph[id]);
     let kept_bits = |node: &Node| match node.op {
@@ -130,7 +138,9 @@ fn algebra(
         first
     };
     let mut flags = operator.surviving_flags() - Flags::NO_UNSIGNED_WRAP;
-    for node in nodes().filter(|node| node.operator().is_some()) {
+    for node in
+        nodes().filter(|node| node.operator().is_some() || matches!(node.op, Op::Divide { .. }))
+    {
         flags &= if node.op == Op::MulAdd { node.flags | Flags::CONTRACT } else { node.flags };
     }
     Ok(Algebra {
@@ -138,6 +148,7 @@ fn algebra(
         ty,
         precise: machine.hardware.map_or(ty, |hardware| hardware.more_precise(ty)),
         flags,
+        modulus: None,
         fuses: ty.is_float() && flags.contains(Flags::CONTRACT) && machine.fuses_multiply_add(),
     })
 }
@@ -181,6 +192,15 @@ impl Reader<'_> {
                 let addend = self.form(addend);
                 self.merge(product, addend)
             }
+            (Op::Divide { remainder: true, .. }, &[a, _]) => {
+                self.algebra.modulus.map(|_| self.form(a))?
+            }
+            (Op::Divide { .. }, &[a, divisor]) if self.program.is_invariant(divisor) => {
+                node.flags.contains(Flags::REASSOC | Flags::RECIPROCAL).then_some(())?;
+                let (one, divisor) = (self.program.number(precise, 1), self.coefficient(divisor));
+                let factor = self.program.binary(Op::QUOTIENT, one, divisor);
+                self.scale(a, factor)
+            }
             (Op::Neg, &[a]) => {
                 let factor = self.program.number(precise, -1);
                 self.scale(a, factor)
@@ -212,7 +232,8 @@ impl Reader<'_> {
         for (value, coefficient) in addend {
             match sum.iter_mut().find(|term| term.0 == value) {
                 Some(term) => {
-                    term.1 = self.program.binary(Op::Join(Operator::Add), term.1, coefficient)
+                    let sum = self.program.binary(Op::Join(Operator::Add), term.1, coefficient);
+                    term.1 = self.algebra.reduce(self.program, sum)
                 }
                 None => sum.push((value, coefficient)),
             }
@@ -223,15 +244,21 @@ impl Reader<'_> {
     fn multiply(&mut self, a: Id, b: Id) -> Option<Form> {
         let (value, factor) = if self.program.is_invariant(b) { (a, b) } else { (b, a) };
         self.program.is_invariant(factor).then_some(())?;
-        let factor = self.program.freeze(factor);
-        let factor = self.program.convert(factor, self.algebra.precise.element);
+        let factor = self.coefficient(factor);
         Some(self.scale(value, factor))
     }
 
+    fn coefficient(&mut self, invariant: Id) -> Id {
+        let value = self.program.freeze(invariant);
+        self.algebra.adopt(self.program, value, self.algebra.precise)
+    }
+
     fn scale(&mut self, value: Id, factor: Id) -> Form {
+        let factor = self.algebra.reduce(self.program, factor);
         let mut form = self.form(value);
         for (_, coefficient) in &mut form {
-            *coefficient = self.program.binary(Op::Join(Operator::Mul), *coefficient, factor);
+            let product = self.program.binary(Op::Join(Operator::Mul), *coefficient, factor);
+            *coefficient = self.algebra.reduce(self.program, product);
         }
         form
     }

@@ -5,6 +5,7 @@
 //! | mode | each iteration computes | after the loop |
 //! |---|---|---|
 //! | reduce | `t = M * t[-K] + b` | `state = sum of A^j * t[-j]` |
+//! | leap | nothing; each block does what `generate` does for one lane | |
 //! | generate | `state = M * state[-K] + (1 + A + ... + A^(K-1)) * b` | |
 //! | scan | `w = b`, then `w += A^n * w[-n]` for `n = 1, 2, 4, ...`, then `state = M * state[-K] + w` | |
 
@@ -20,7 +21,7 @@ pub struct Lookahead<'a> {
     system: &'a System,
     /// The matrix to the powers 1, 2, 4 and so on, up to the block's size.
     powers: Vec<Matrix>,
-    /// The template phis from which the state is worked out afterwards, if it needs working out.
+    /// The phis from which the state is worked out afterwards, if it needs working out.
     results: Vec<Id>,
     /// What must hold for the rewrite to be used.
     pub conditions: Vec<Id>,
@@ -42,6 +43,9 @@ impl<'a> Lookahead<'a> {
                     rewritten.results.iter().for_each(|&phi| _ = block.carried(phi, part));
                 }
             }
+            Mode::Leap => {
+                rewritten.results = leap(&mut block.body.program, system, &rewritten.powers, inputs)
+            }
             Mode::Generate => rewritten.generate(block, &initial, &inputs),
             Mode::Scan => rewritten.scan(block, &initial, &inputs),
         }
@@ -57,6 +61,7 @@ impl<'a> Lookahead<'a> {
     pub fn resume(&self, block: &mut Block) -> Vec<Id> {
         let state = match self.system.mode {
             Mode::Reduce => self.join(block),
+            Mode::Leap => self.results.clone(),
             _ => self.results.iter().map(|&phi| block.earlier(phi, block.iterations)).collect(),
         };
         restore(&mut block.body.program, self.system, &state)
@@ -94,7 +99,10 @@ impl<'a> Lookahead<'a> {
 
     fn scan(&self, block: &mut Block, initial: &[Id], inputs: &[Id]) {
         // Each input now reaches several states by itself.
-        let mut window: Vec<_> = inputs.iter().map(|&id| block.body.program.freeze(id)).collect();
+        let program = &mut block.body.program;
+        let frozen: Vec<_> = inputs.iter().map(|&id| program.freeze(id)).collect();
+        let mut window: Vec<_> =
+            frozen.iter().map(|&id| self.system.algebra.reduce(program, id)).collect();
         for reach in (0..block.iterations.ilog2()).map(|exponent| 1 << exponent) {
             let earlier = self.delays(block, initial);
             earlier.iter().zip(&window).for_each(|(&phi, &from)| block.feed(phi, from, reach));
@@ -189,6 +197,21 @@ impl<'a> Lookahead<'a> {
     }
 }
 
+/// The state at the start of each block, if the inputs are always `inputs`.
+pub fn leap(program: &mut Program, system: &System, powers: &[Matrix], inputs: Vec<Id>) -> Vec<Id> {
+    let algebra = system.algebra;
+    let (power, lower) = powers.split_last().expect("there is a first power");
+    let inputs = inputs.into_iter().map(|id| program.freeze(id)).collect();
+    let addend =
+        lower.iter().fold(inputs, |it: Vec<Id>, power| algebra.apply(program, power, &it, &it));
+    let initial = initial_state(program, system);
+    let is_zero = |&id: &Id| algebra.operator == Operator::Add && program.is_number(id, 0);
+    if initial.iter().chain(&addend).all(is_zero) {
+        return initial;
+    }
+    program.recur(&initial, |program, phis| algebra.apply(program, power, phis, &addend))
+}
+
 /// The state on entry, in the algebra's type.
 pub fn initial_state(program: &mut Program, system: &System) -> Vec<Id> {
     let initial = |&phi: &Id| {
@@ -218,7 +241,9 @@ pub fn input(program: &mut Program, algebra: Algebra, terms: &[(Id, Id)]) -> Id 
             *value = algebra.combine(program, &[(*value, *coefficient)]).unwrap_or(*coefficient);
             *coefficient = one;
         }
-        *value = program.convert(*value, algebra.ty.element);
+        *value = algebra.adopt(program, *value, algebra.ty);
     }
-    algebra.combine(program, &terms).unwrap_or_else(|| program.number(algebra.ty, 0))
+    let total = algebra.combine(program, &terms).unwrap_or_else(|| program.number(algebra.ty, 0));
+    // Doubling multiplies an invariant input by powers of the matrix.
+    if program.is_invariant(total) { algebra.reduce(program, total) } else { total }
 }

@@ -15,9 +15,11 @@ mod algebra;
 mod assemble;
 mod block;
 mod cascade;
+mod count;
 mod hazards;
 mod linear;
 mod lookahead;
+mod modular;
 mod problem;
 mod program;
 mod promote;
@@ -26,7 +28,7 @@ mod system;
 use log::debug;
 
 pub use assemble::Blocked;
-pub use problem::{Access, Exit, Motion, Problem};
+pub use problem::{Access, Exit, Limit, Motion, Problem};
 
 use self::promote::Body;
 use self::system::{Mode, System};
@@ -154,10 +156,15 @@ fn shapes(
         let widths = [natural].into_iter().chain((bits == 64).then_some(2 * natural));
         layouts.extend(widths.map(|width| (width, true, elements)));
     }
-    layouts.into_iter().flat_map(|(width, cascades, elements)| {
+    // A block of leaps is the same few operations whatever its size.
+    let stores = body.program.graph.order.iter().any(|&id| body.program.graph[id].op == Op::Store);
+    let leaps =
+        systems.iter().all(|it| it.mode == Mode::Leap) && !stores && body.problem.exits.is_empty();
+    let most_parts = if leaps { MOST_PARTS * MOST_PARTS } else { MOST_PARTS };
+    layouts.into_iter().flat_map(move |(width, cascades, elements)| {
         let sizes = (0..10).map(|exponent| 1 << exponent).filter(move |iterations| {
             let lanes = iterations * elements;
-            lanes > 1 && lanes % width == 0 && lanes / width <= MOST_PARTS
+            lanes > 1 && lanes % width == 0 && lanes / width <= most_parts
         });
         sizes.map(move |iterations| Shape { iterations, width, cascades })
     })

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::{Graph, Id};
+use crate::plan::{Comparison, Graph, Id};
 
 /// An innermost loop whose blocks run one after the other, with only exits between them.
 pub struct Problem {
@@ -15,6 +15,8 @@ pub struct Problem {
     pub may_alias: Vec<(usize, usize)>,
     /// For each exit that can be counted beforehand, how many iterations pass it.
     pub counts: Vec<Id>,
+    /// The exits that scalar evolution will not count, as a counter might wrap past its limit.
+    pub limits: Vec<Limit>,
     /// The other exits, in program order.
     pub exits: Vec<Exit>,
     /// Whether the only exit is a counted one at the end of the body.
@@ -24,6 +26,16 @@ pub struct Problem {
     pub most_trips: Option<u32>,
     /// From a profile, or else the same as `most_trips`.
     pub usual_trips: Option<u32>,
+}
+
+/// The loop goes on while `counter` compares so with the invariant `limit`.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub counter: Id,
+    /// What each iteration adds to the counter, towards the limit.
+    pub step: i64,
+    pub comparison: Comparison,
+    pub limit: Id,
 }
 
 #[derive(Clone, Copy, Debug)]

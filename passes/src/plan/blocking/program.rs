@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::{Cast, Element, Flags, Graph, Id, Node, Op, Operator, Type};
+use crate::plan::{Cast, Element, Feed, Flags, Graph, Id, Node, Op, Operator, Type};
 
 /// Integers up to this size are exact in every float format.
 const EXACT_IN_ANY_FLOAT: f64 = 256.0;
@@ -70,15 +70,15 @@ impl Program {
         if let Some(folded) = self.fold(&node) {
             return folded;
         }
-        let is_visible =
-            |id: &&Id| self.floor != Section::Join || self.section(**id) != Section::Body;
-        if let Some(&id) = self.known.get(&node).filter(is_visible) {
-            return id;
-        }
         let section = match node.operands.iter().map(|&id| self.section(id)).max() {
             None | Some(Section::Constant) => Section::Constant,
             Some(latest) => latest.max(self.floor),
         };
+        let is_visible =
+            |found: Section| found <= section && (found, section) != (Section::Body, Section::Join);
+        if let Some(&id) = self.known.get(&node).filter(|&&id| is_visible(self.section(id))) {
+            return id;
+        }
         let id = self.place(node.clone(), section);
         self.known.insert(node, id);
         id
@@ -101,17 +101,12 @@ impl Program {
 
     /// A whole number as a constant of any type of numbers.
     pub fn number(&mut self, ty: Type, value: i64) -> Id {
-        let unused = 64 - ty.bits().min(64);
-        let op = if ty.is_float() {
-            Op::float(value as f64)
-        } else {
-            Op::Int(value << unused >> unused)
-        };
+        let op = if ty.is_float() { Op::float(value as f64) } else { Op::Int(wrap(value, ty)) };
         self.op(op, ty, &[])
     }
 
     pub fn is_number(&self, id: Id, value: i64) -> bool {
-        self.whole_value(id) == Some(value)
+        self.whole_value(id) == Some(wrap(value, self.ty(id)))
     }
 
     /// The value in another width or format. An integer is extended with zeros.
@@ -164,6 +159,22 @@ impl Program {
         }
     }
 
+    /// Phis of the body that start at `initial`, and that `step` gives their next values.
+    pub fn recur(
+        &mut self,
+        initial: &[Id],
+        step: impl FnOnce(&mut Self, &[Id]) -> Vec<Id>,
+    ) -> Vec<Id> {
+        let phi = |&initial: &Id| {
+            self.place(Node::new(Op::Phi, self.ty(initial), &[initial]), Section::Body)
+        };
+        let phis: Vec<_> = initial.iter().map(phi).collect();
+        for (&phi, from) in phis.iter().zip(step(self, &phis)) {
+            self.graph.feeds.insert(phi, Feed { from, distance: 1 });
+        }
+        phis
+    }
+
     /// The approximate value of a float that is computed at compile time.
     pub fn estimate(&self, id: Id, known: &mut FxHashMap<Id, f64>) -> f64 {
         if let Some(&value) = known.get(&id) {
@@ -177,6 +188,7 @@ impl Program {
             (Op::Join(Operator::Add), &[a, b]) => a + b,
             (Op::Join(Operator::Mul), &[a, b]) => a * b,
             (Op::Sub, &[a, b]) => a - b,
+            (Op::QUOTIENT, &[a, b]) => a / b,
             _ => f64::NAN,
         };
         known.insert(id, value);
@@ -203,10 +215,11 @@ impl Program {
             (Op::Join(Operator::Add), &[Some(a), Some(b)]) => a + b,
             (Op::Join(Operator::Mul), &[Some(a), Some(b)]) => a * b,
             (Op::Sub, &[Some(a), Some(b)]) => a - b,
+            (Op::REMAINDER, &[Some(a @ 0..), Some(b @ 1..)]) => a % b,
             (Op::Cast(Cast::Truncate | Cast::SignExtend | Cast::Float), &[Some(a)]) => a,
             (Op::Cast(Cast::ZeroExtend), &[Some(a @ 0..)]) => a,
             (Op::Join(Operator::Mul), [Some(0), _] | [_, Some(0)]) => 0,
-            (Op::Join(Operator::Add) | Op::Sub | Op::Offset, [_, Some(0)])
+            (Op::Join(Operator::Add | Operator::Xor) | Op::Sub | Op::Offset, [_, Some(0)])
             | (Op::Join(Operator::Mul), [_, Some(1)]) => return Some(node.operands[0]),
             (Op::Join(Operator::Add), [Some(0), _]) | (Op::Join(Operator::Mul), [Some(1), _]) => {
                 return Some(node.operands[1]);
@@ -220,4 +233,10 @@ impl Program {
         };
         fits.then(|| self.number(ty, whole as i64))
     }
+}
+
+/// `value` as a constant of this type holds it: in one bit, 1 is -1.
+fn wrap(value: i64, ty: Type) -> i64 {
+    let unused = if ty.is_int() { 64 - ty.bits().min(64) } else { 0 };
+    value << unused >> unused
 }

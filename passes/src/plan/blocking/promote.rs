@@ -163,12 +163,16 @@ impl Body<'_> {
             }
             let may_move = match node.op {
                 Op::Load => self.reorders && self.problem.access(id).motion == Motion::Step(0),
-                Op::Other(Work::Divide) => node.ty.is_float(),
+                Op::Divide { .. } => node.ty.is_float(),
                 Op::Other(Work::Address) => true,
                 op => op != Op::Store && node.traits.contains(Traits::LANEWISE),
             };
             if may_move && node.operands.iter().all(is_invariant) {
-                substitutes.insert(id, self.program.place(node, Section::Setup));
+                // The count of iterations may need arithmetic, but only a long loop may load.
+                let earliest = if node.op == Op::Load { Section::Setup } else { Section::Entry };
+                let sections = node.operands.iter().map(|&id| self.program.section(id));
+                let section = sections.fold(earliest, Section::max);
+                substitutes.insert(id, self.program.place(node, section));
             }
         }
         self.substitute(substitutes);

@@ -32,6 +32,8 @@ pub struct System {
 pub enum Mode {
     /// Only the last state is read.
     Reduce,
+    /// Only the last state is read, and the inputs are invariant.
+    Leap,
     /// Every state is read, and the inputs are invariant.
     Generate,
     /// Every state is read.
@@ -71,7 +73,9 @@ pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
         // Together they need no state until the end; apart, all but the last need every one.
         let together =
             (linked.len() > 1).then(|| read(body, machine, &timing, linked.concat()).ok());
-        if let Some(system) = together.flatten().filter(|system| system.mode == Mode::Reduce) {
+        if let Some(system) =
+            together.flatten().filter(|system| matches!(system.mode, Mode::Reduce | Mode::Leap))
+        {
             systems.push(system);
             continue;
         }
@@ -135,12 +139,12 @@ fn read(
 
     let Linear { algebra, matrix, inputs } =
         linear::read(&mut body.program, machine, &phis, &cone)?;
-    let mode = match is_read {
-        false => Mode::Reduce,
-        true if inputs.iter().flatten().all(|term| body.program.is_invariant(term.0)) => {
-            Mode::Generate
-        }
-        true => Mode::Scan,
+    let varies = inputs.iter().flatten().any(|term| !body.program.is_invariant(term.0));
+    let mode = match (is_read, varies) {
+        (false, true) => Mode::Reduce,
+        (false, false) => Mode::Leap,
+        (true, false) => Mode::Generate,
+        (true, true) => Mode::Scan,
     };
     let is_identity = phis.len() == 1 && body.program.is_number(matrix[0][0], 1);
     let mut system = System {

@@ -15,7 +15,7 @@ use crate::plan::{Hardware, Machine, Refusal};
 pub use read::{Reading, read};
 
 /// The option that marks the loops that this pass has made or worked on.
-const DONE: &str = "espalier.blocked";
+pub const DONE: &str = "espalier.blocked";
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
 

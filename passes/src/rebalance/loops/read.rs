@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
-use crate::plan::blocking::{Access, Exit, Motion, Problem};
+use crate::plan::blocking::{Access, Exit, Limit, Motion, Problem};
 use crate::plan::{Element, Graph, Id, Lanes, Node, Op, Operator, Refusal, Work};
 use crate::rebalance::memory;
 use crate::rebalance::region::{Code, Region, Values};
@@ -66,6 +66,7 @@ pub fn read<'f>(
         accesses: Vec::new(),
         may_alias: may_alias(evolution, l, &code.values, &accesses),
         counts: Vec::new(),
+        limits: Vec::new(),
         exits: Vec::new(),
         leaves_at_end: false,
         leaves_only_state: leaves_only_state(region, l, latch),
@@ -77,7 +78,7 @@ pub fn read<'f>(
     reader.read_inductions();
     accesses.iter().for_each(|access| reader.read_access(access));
     reader.read_exits(region, latch);
-    if reader.reading.problem.counts.is_empty() && reader.reading.problem.exits.is_empty() {
+    if region.blocks.iter().all(|block| block.successors().len() == 1) {
         return Err(Refusal::NothingToSay);
     }
     Ok(reader.reading)
@@ -180,21 +181,44 @@ impl<'f> Reader<'f> {
                 .exit_count(self.l, block)
                 .filter(|it| it.ty().describe().bits() <= 64);
             let count = count.and_then(|count| self.input(count));
+            let leaves_if = block.successors().next().is_some_and(|it| !self.l.contains(it));
+            let exit = Exit { condition, leaves_if };
+            let limit = self.limit(exit);
             let problem = &mut self.reading.problem;
-            match count {
-                Some(count) => problem.counts.push(count),
-                None => {
-                    let leaves_if =
-                        block.successors().next().is_some_and(|it| !self.l.contains(it));
-                    problem.exits.push(Exit { condition, leaves_if });
-                }
+            match (count, limit) {
+                (Some(count), _) => problem.counts.push(count),
+                (None, Some(limit)) => problem.limits.push(limit),
+                (None, None) => problem.exits.push(exit),
             }
-            problem.leaves_at_end =
-                block == latch && problem.counts.len() == 1 && problem.exits.is_empty();
+            let is_first = problem.counts.len() + problem.limits.len() == 1;
+            problem.leaves_at_end = block == latch && is_first && problem.exits.is_empty();
         }
         if !self.reading.problem.exits.is_empty() {
             self.start_after_warm_up();
         }
+    }
+
+    /// The exit as a test of a counter that moves towards a limit.
+    fn limit(&self, exit: Exit) -> Option<Limit> {
+        let Reading { problem, values, .. } = &self.reading;
+        let mut comparison = values.get(exit.condition).as_instruction()?.comparison()?;
+        let &[mut counter, mut limit] = &problem.graph[exit.condition].operands[..] else {
+            return None;
+        };
+        if problem.graph[counter].is_given() {
+            (counter, limit, comparison.less) = (limit, counter, !comparison.less);
+        }
+        comparison.less ^= exit.leaves_if;
+        comparison.or_equal ^= exit.leaves_if;
+        let ty = problem.graph[counter].ty;
+        let step =
+            self.evolution.step(self.evolution.of(values.get(counter))?, self.l)?.constant()?;
+        let approaches =
+            i32::try_from(step).is_ok() && step.signum() == if comparison.less { 1 } else { -1 };
+        let is_word = ty.is_int() && (8..=64).contains(&ty.bits());
+        let is_known =
+            problem.graph[limit].is_given() && self.is_arithmetic_on_inductions(counter, &mut 64);
+        (approaches && is_word && is_known).then_some(Limit { counter, step, comparison, limit })
     }
 
     /// Makes each phi start from what the original loop has for it at the end of an iteration.

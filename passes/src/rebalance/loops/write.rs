@@ -7,8 +7,7 @@
 //!   with an early exit:  original, for a while -> entry -> setup -> body -> join -> copy
 //! ```
 //!
-//! The original keeps its start values and its trip count, so that short runs get the code that
-//! they would have had.
+//! The original keeps its start values and its trip count, so that a short run pays one test.
 
 use super::{DONE, Reading};
 use crate::ir::{Block, Builder, Function, Instruction, Loop, Opcode, Value};
@@ -51,7 +50,8 @@ pub fn write<'f>(
     let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(from)).collect();
     if blocked.warm_up.is_none() {
         preheader.redirect(header, entry);
-        latch.take_loop_options(latch, &[DONE]);
+        // Unless a guard can fail, only short runs are left to it, which unrolling would slow.
+        latch.take_loop_options(latch, if blocked.is_safe.is_some() { &[DONE] } else { &FINAL });
     }
     let mut fallbacks = Vec::new();
     writer.builder.move_to_end(entry);
@@ -177,6 +177,16 @@ impl<'f> Writer<'_, 'f> {
         }
     }
 
+    /// Branches to the first block to stay in the loop, or to the second.
+    fn leave_if(&self, exit: Id, mut targets: [Block<'f>; 2]) {
+        let (node, mut odds) = (&self.blocked.graph[exit], [USUALLY, 1]);
+        if node.op == Op::LeaveIf(true) {
+            targets.reverse();
+            odds.reverse();
+        }
+        self.builder.branch(self.value(node.operands[0]), targets, Some(odds));
+    }
+
     /// Writes the loop of blocks, and goes on in the block that it leaves to, which it returns.
     fn body(&mut self, original_latch: Block<'f>) -> Block<'f> {
         let (graph, setup) = (&self.blocked.graph, self.builder.block());
@@ -184,33 +194,45 @@ impl<'f> Writer<'_, 'f> {
         self.builder.jump(header);
         self.builder.move_to_end(header);
         let mut phis = Vec::new();
-        for &id in &self.blocked.body {
+        let mut early_exits = Vec::new();
+        let (count_exit, operations) = match self.blocked.body.split_last() {
+            Some((&last, others)) if self.blocked.is_long.is_some() => (Some(last), others),
+            _ => (None, &self.blocked.body[..]),
+        };
+        for &id in operations {
             match graph[id].op {
                 Op::Phi => {
                     let initial = self.value(graph[id].operands[0]);
                     let phi = self.builder.phi(initial.ty());
                     phi.add_incoming(initial, setup);
                     self.values.set(id, *phi);
-                    phis.push((phi, graph.feeds[&id].from));
+                    phis.push((id, phi));
                 }
-                Op::LeaveIf(leaves_if) => {
+                Op::LeaveIf(_) => {
                     let stay = self.builder.new_block(c"blocked.body", join);
-                    let (mut targets, mut odds) = ([stay, join], [USUALLY, 1]);
-                    if leaves_if {
-                        targets.reverse();
-                        odds.reverse();
-                    }
-                    self.builder.branch(self.value(graph[id].operands[0]), targets, Some(odds));
+                    early_exits.push(self.builder.block());
+                    self.leave_if(id, [stay, join]);
                     self.builder.move_to_end(stay);
                 }
                 _ => self.operations(&[id]),
             }
         }
         let latch = self.builder.block();
-        phis.into_iter().for_each(|(phi, next)| phi.add_incoming(self.value(next), latch));
-        self.builder.jump(header);
+        match count_exit {
+            Some(id) => self.leave_if(id, [header, join]),
+            None => self.builder.jump(header),
+        }
         latch.copy_loop_options(original_latch, &FINAL);
+
         self.builder.move_to_end(join);
+        let nexts: Vec<_> = phis.iter().map(|(id, _)| self.value(graph.feeds[id].from)).collect();
+        for ((id, phi), next) in phis.into_iter().zip(nexts) {
+            phi.add_incoming(next, latch);
+            let last = self.builder.phi(phi.ty());
+            early_exits.iter().for_each(|&block| last.add_incoming(*phi, block));
+            count_exit.inspect(|_| last.add_incoming(next, latch));
+            self.values.set(id, *last);
+        }
         join
     }
 }
