@@ -3,6 +3,8 @@
 //! That analysis recurses through operands, so a long chain overflows the stack of LLVM 14. For
 //! each loop it also reads every branch on the way there, which is quadratic in a run of loops.
 
+use std::cell::OnceCell;
+
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +13,23 @@ use crate::ir::{Block, Function, Instruction, Opcode};
 
 /// The longest chain of instructions, and the longest path of blocks, that is analysed.
 const DEEPEST: usize = 1000;
+
+/// [`shallow_instructions`], worked out only if a function is large enough to need it.
+#[derive(Default)]
+pub struct Depths<'f>(OnceCell<Option<FxHashSet<Instruction<'f>>>>);
+
+impl<'f> Depths<'f> {
+    pub fn allow(
+        &self,
+        function: &'f Function,
+        mut instructions: impl Iterator<Item = Instruction<'f>>,
+    ) -> bool {
+        let measure =
+            || function.instructions().nth(DEEPEST).map(|_| shallow_instructions(function));
+        let shallow = self.0.get_or_init(measure).as_ref();
+        shallow.is_none_or(|shallow| instructions.all(|it| shallow.contains(&it)))
+    }
+}
 
 /// The instructions whose evolution is safe and quick to ask for.
 pub fn shallow_instructions(function: &Function) -> FxHashSet<Instruction<'_>> {

@@ -31,7 +31,7 @@ pub enum Role {
 pub trait FunctionPass {
     fn run(&self, function: &mut Function);
 
-    /// Called in place of `run` for a function that `optnone` keeps from a named rewriter.
+    /// Called in place of `run` for a function that `optnone` or bisection keeps from a named rewriter.
     fn skip(&self, _function: &Function) {}
 
     /// Called after the module's last function. An error ends the host.
@@ -63,11 +63,18 @@ pub struct Scheduled {
 impl Scheduled {
     pub fn run(&self, function: &mut Function) {
         let entry = &PASSES[self.slot];
-        if entry.role == Role::Inspector || !function.has_attribute("optnone") {
+        if entry.role == Role::Inspector {
             self.pass.run(function);
-        } else if self.is_required {
-            explain_optnone(entry.name, function);
+        } else if function.has_attribute("optnone") {
+            if self.is_required {
+                explain_optnone(entry.name, function);
+                self.pass.skip(function);
+            }
+        } else if self.is_required && !function.bisection_allows(entry.name) {
+            // LLVM bisects only the passes that it may skip.
             self.pass.skip(function);
+        } else {
+            self.pass.run(function);
         }
     }
 

@@ -23,8 +23,8 @@ impl<'f> Builder<'f> {
     pub fn before(function: &'f Function, position: Instruction<'f>) -> Self {
         function.note(Change::Instructions);
         // SAFETY: the context is live.
-        let builder =
-            Self { raw: unsafe { ffi::LLVMCreateBuilderInContext(function.context()) }, function };
+        let raw = unsafe { ffi::LLVMCreateBuilderInContext(function.context()) };
+        let builder = Self { raw, function };
         builder.move_before(position);
         builder
     }

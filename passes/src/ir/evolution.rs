@@ -17,10 +17,8 @@ handle! {
 impl Function {
     pub fn evolution(&self) -> Evolution<'_> {
         // SAFETY: the function is live.
-        Evolution {
-            raw: unsafe { ffi::espalier_evolution(self.analyses(), self.raw()) },
-            function: self,
-        }
+        let raw = unsafe { ffi::espalier_evolution(self.analyses(), self.raw()) };
+        Evolution { raw, function: self }
     }
 }
 

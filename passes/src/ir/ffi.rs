@@ -91,6 +91,7 @@ unsafe extern "C" {
     pub fn espalier_store_size(function: Value, ty: Type) -> u64;
     pub fn espalier_has_attribute(function: Value, name: Text) -> bool;
     pub fn espalier_attribute_value<'a>(function: Value, name: Text) -> Text<'a>;
+    pub fn espalier_bisection_allows(function: Value, pass: Text) -> bool;
     pub fn espalier_wants_remarks(function: Value, pass: *const c_char) -> bool;
     pub fn espalier_remark(
         analyses: Analyses,

@@ -62,6 +62,12 @@ impl Function {
         unsafe { ffi::espalier_has_attribute(self.raw, Text::new(name)) }
     }
 
+    /// Counts a run of `pass` towards `-opt-bisect-limit`, and says whether it is within it.
+    pub fn bisection_allows(&self, pass: &str) -> bool {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_bisection_allows(self.raw, Text::new(pass)) }
+    }
+
     /// The value of a string attribute, or an empty string.
     pub fn attribute(&self, name: &str) -> String {
         // SAFETY: the function is live.

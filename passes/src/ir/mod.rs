@@ -52,6 +52,7 @@ macro_rules! handle {
                 std::ptr::NonNull::new(raw.cast()).map(|raw| Self(raw, std::marker::PhantomData))
             }
 
+            #[allow(dead_code, reason = "a handle that LLVM may always withhold never calls it")]
             pub(super) fn new(raw: $raw) -> Self {
                 Self::nullable(raw).expect(concat!("LLVM returned no ", stringify!($name)))
             }

@@ -58,9 +58,6 @@ struct Rebalance {
 
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
-        if function.has_attribute("optnone") {
-            return;
-        }
         let Some(hardware) = self.hardware.of(function) else { return };
         let hardware = hardware.as_deref();
         if self.loops {
@@ -73,4 +70,9 @@ impl FunctionPass for Rebalance {
             }
         }
     }
+}
+
+/// Even a tree of the same operations can need more bytes, for the moves that it adds.
+fn is_for_size(function: &Function) -> bool {
+    function.has_attribute("optsize") || function.has_attribute("minsize")
 }

@@ -4,6 +4,7 @@ use either::Either;
 
 use super::region::{self, Code, Region, Values};
 use super::{loops, memory, remarks, write};
+use crate::depth::Depths;
 use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::pipeline::Point;
 use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
@@ -19,7 +20,7 @@ pub fn rebalance(
     let is_early = point == Some(Point::BeforeVectorizers);
     // What is declined early is seen again at the end.
     let explains = explains && !is_early && remarks::are_wanted(function);
-    let is_small = function.has_attribute("optsize") || function.has_attribute("minsize");
+    let is_small = super::is_for_size(function);
     if is_small && !explains {
         return;
     }
@@ -32,6 +33,7 @@ pub fn rebalance(
 
     // All is planned before any is written, since writing outdates the analyses.
     let mut planned = Vec::new();
+    let depths = Depths::default();
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
             || !region.instructions().any(extends_chain)
@@ -51,7 +53,7 @@ pub fn rebalance(
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
         } else {
-            read_memory(function, &region, &mut code);
+            read_memory(function, &region, &depths, &mut code);
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
         for (tree, verdict) in trees.iter().zip(&verdicts) {
@@ -111,9 +113,15 @@ fn extends_chain(instruction: Instruction) -> bool {
         .any(|operand| kind(operand) == Some(own))
 }
 
-fn read_memory<'f>(function: &'f Function, region: &Region<'f>, code: &mut Code<'f>) {
+fn read_memory<'f>(
+    function: &'f Function,
+    region: &Region<'f>,
+    depths: &Depths<'f>,
+    code: &mut Code<'f>,
+) {
     let stores = code.graph.order.iter().any(|&id| code.graph[id].op == Op::Store);
-    let innermost = region.innermost_loop().filter(|_| stores);
+    let innermost =
+        region.innermost_loop().filter(|_| stores && depths.allow(function, region.instructions()));
     if let Some(accesses) = innermost.and_then(|it| memory::accesses(function, it, code)) {
         memory::add_feeds(code, &accesses);
     }

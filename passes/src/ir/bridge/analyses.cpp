@@ -15,9 +15,7 @@
 
 using namespace llvm;
 
-namespace {
-
-SCEVExpander expanderFor(ScalarEvolution &Evolution) {
+static SCEVExpander expanderFor(ScalarEvolution &Evolution) {
 #if LLVM_VERSION_MAJOR >= 22
   return SCEVExpander(Evolution, "espalier");
 #else
@@ -26,13 +24,11 @@ SCEVExpander expanderFor(ScalarEvolution &Evolution) {
 }
 
 /// All that `Access` may touch through `Base`. Alias scopes hold only within one iteration.
-MemoryLocation anywhereThrough(const Value *Base, const Instruction *Access) {
+static MemoryLocation anywhereThrough(const Value *Base, const Instruction *Access) {
   AAMDNodes Tags;
   Tags.TBAA = Access->getMetadata(LLVMContext::MD_tbaa);
   return MemoryLocation::getBeforeOrAfter(Base, Tags);
 }
-
-} // namespace
 
 extern "C" {
 

@@ -87,7 +87,8 @@ BasicBlock *espalier_form_preheader(FunctionAnalysisManager *Analyses, Loop *L) 
 void espalier_form_lcssa(FunctionAnalysisManager *Analyses, Loop *L) {
   Function &F = *L->getHeader()->getParent();
   formLCSSA(*L, Analyses->getResult<DominatorTreeAnalysis>(F),
-            &Analyses->getResult<LoopAnalysis>(F), &Analyses->getResult<ScalarEvolutionAnalysis>(F));
+            &Analyses->getResult<LoopAnalysis>(F),
+            &Analyses->getResult<ScalarEvolutionAnalysis>(F));
 }
 
 /// Copies `Blocks`, and replaces each of `Values` that has a copy with that copy.

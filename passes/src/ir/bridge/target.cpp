@@ -25,20 +25,16 @@ struct Processor {
   std::unique_ptr<MCSubtargetInfo> Subtarget;
 };
 
-namespace {
-
 /// Zero if the target cannot say.
-unsigned toCount(InstructionCost Cost) {
+static unsigned toCount(InstructionCost Cost) {
   if (!Cost.isValid())
     return 0;
 #if LLVM_VERSION_MAJOR >= 21
-  return Cost.getValue();
+  return static_cast<unsigned>(Cost.getValue());
 #else
-  return *Cost.getValue();
+  return static_cast<unsigned>(*Cost.getValue());
 #endif
 }
-
-} // namespace
 
 extern "C" {
 
@@ -57,7 +53,9 @@ Registers espalier_registers(const TargetTransformInfo *Target) {
           Bits(TargetTransformInfo::RGK_FixedWidthVector), Target->hasBranchDivergence()};
 }
 
-bool espalier_is_legal(const TargetTransformInfo *Target, Type *T) { return Target->isTypeLegal(T); }
+bool espalier_is_legal(const TargetTransformInfo *Target, Type *T) {
+  return Target->isTypeLegal(T);
+}
 
 unsigned espalier_multiply_cost(const TargetTransformInfo *Target, Type *T) {
   return toCount(Target->getArithmeticInstrCost(Instruction::Mul, T));
@@ -68,7 +66,8 @@ unsigned espalier_extremum_cost(const TargetTransformInfo *Target, Type *T, bool
   return toCount(Target->getIntrinsicInstrCost(Call, TargetTransformInfo::TCK_RecipThroughput));
 }
 
-unsigned espalier_resize_cost(const TargetTransformInfo *Target, Type *To, Type *From, bool Signed) {
+unsigned espalier_resize_cost(const TargetTransformInfo *Target, Type *To, Type *From,
+                              bool Signed) {
   const unsigned Opcode = CastInst::getCastOpcode(PoisonValue::get(From), Signed, To, Signed);
   return toCount(Target->getCastInstrCost(Opcode, To, From,
                                           TargetTransformInfo::CastContextHint::None,
@@ -94,7 +93,9 @@ bool espalier_processor_has(const Processor *P, Text Features) {
   return P->Subtarget->checkFeatures(toRef(Features));
 }
 
-unsigned espalier_issue_width(const Processor *P) { return P->Subtarget->getSchedModel().IssueWidth; }
+unsigned espalier_issue_width(const Processor *P) {
+  return P->Subtarget->getSchedModel().IssueWidth;
+}
 
 int espalier_window(const Processor *P) { return P->Subtarget->getSchedModel().MicroOpBufferSize; }
 

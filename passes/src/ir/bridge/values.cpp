@@ -9,6 +9,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
@@ -34,8 +35,10 @@ struct RemarkPart {
   Text Value;
 };
 
+} // namespace
+
 template <typename Remark>
-void emit(Remark R, OptimizationRemarkEmitter &Emitter, ArrayRef<RemarkPart> Parts) {
+static void emit(Remark R, OptimizationRemarkEmitter &Emitter, ArrayRef<RemarkPart> Parts) {
   for (const RemarkPart &Part : Parts) {
     if (Part.Key.Length == 0)
       R << toRef(Part.Value);
@@ -45,12 +48,10 @@ void emit(Remark R, OptimizationRemarkEmitter &Emitter, ArrayRef<RemarkPart> Par
   Emitter.emit(R);
 }
 
-const Constant *scalarOf(const Value *V) {
+static const Constant *scalarOf(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
   return C && C->getType()->isVectorTy() ? C->getSplatValue() : C;
 }
-
-} // namespace
 
 extern "C" {
 
@@ -133,6 +134,15 @@ bool espalier_has_attribute(const Function *F, Text Name) {
 
 Text espalier_attribute_value(const Function *F, Text Name) {
   return toText(F->getFnAttribute(toRef(Name)).getValueAsString());
+}
+
+bool espalier_bisection_allows([[maybe_unused]] const Function *F, [[maybe_unused]] Text Pass) {
+#if LLVM_VERSION_MAJOR >= 16
+  OptPassGate &Gate = F->getContext().getOptPassGate();
+  return !Gate.isEnabled() || Gate.shouldRunPass(toRef(Pass), F->getName());
+#else
+  return true;
+#endif
 }
 
 bool espalier_wants_remarks(const Function *F, const char *Pass) {

@@ -19,7 +19,7 @@ use super::modular;
 use super::program::Program;
 use super::promote::Body;
 use super::system::{Mode, System};
-use crate::plan::{Cast, Element, Id, Node, Op, Operator, Refusal, Type};
+use crate::plan::{Element, Id, Node, Op, Operator, Refusal, Type};
 
 /// The width that sums are kept in if they are known to fit.
 const NARROW: u32 = 32;
@@ -60,9 +60,8 @@ impl Cascade {
         let terms = || system.inputs.iter().flatten();
         let mut coefficients = system.matrix.iter().flatten().chain(terms().map(|term| &term.1));
         let is_word = algebra.ty.is_int() && !algebra.ty.is_vector() && algebra.ty.bits() <= 64;
-        if !(system.mode == Mode::Reduce && algebra.operator == Operator::Add && is_word)
-            || !coefficients.all(|&id| program.graph[id].is_constant())
-        {
+        let is_sum = system.mode == Mode::Reduce && algebra.operator == Operator::Add;
+        if !(is_sum && is_word && coefficients.all(|&id| program.graph[id].is_constant())) {
             return None;
         }
 
@@ -149,7 +148,7 @@ impl Stream {
     ) -> Option<()> {
         let (system, elements) = (running.system, self.columns.len() as u32);
         let algebra = system.algebra;
-        ((block.iterations * elements) % width == 0).then_some(())?;
+        (block.iterations * elements).is_multiple_of(width).then_some(())?;
         let weights = self.weights(block, system, power)?;
         let diagonal: Vec<Id> = (0..weights.len()).map(|level| power[level][level]).collect();
         let program = &block.body.program;

@@ -90,9 +90,9 @@ fn read_as(
         return Err(Refusal::NotLinear);
     }
     // Only in a sum does a value that is joined twice count double.
-    if operator != Operator::Add && linear.inputs.iter().flatten().any(|term| term.1 != one)
-        || operator != Operator::Add && linear.matrix[0][0] != one
-    {
+    let mut coefficients =
+        linear.inputs.iter().flatten().map(|term| &term.1).chain(&linear.matrix[0]);
+    if operator != Operator::Add && coefficients.any(|&coefficient| coefficient != one) {
         return Err(Refusal::NotLinear);
     }
     Ok(linear)

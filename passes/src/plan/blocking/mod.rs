@@ -37,6 +37,8 @@ use super::{Hardware, Id, Machine, Op, Refusal, Traits, Work, tree};
 /// The most operations in a loop that is considered, and in the code that is added for it.
 pub const LARGEST_BODY: usize = 400;
 const LARGEST_GROWTH: usize = 700;
+/// No blocked loop adds fewer operations than this.
+pub const SMALLEST_GROWTH: usize = 10;
 /// How many times faster a long run must get, since the model is not exact and code is not free.
 const LEAST_SPEEDUP: f64 = 1.3;
 /// The trip count that shapes are compared at, if nothing bounds it.
@@ -177,9 +179,8 @@ fn may_widen(body: &Body, systems: &[System]) -> bool {
         let node = &graph[*id];
         let is_number = node.ty.is_int() || node.ty.is_float();
         let carries = node.op == Op::Phi && !body.problem.steps.contains_key(id);
-        !node.ty.is_vector()
-            && (is_number || !carries)
-            && !(node.op == Op::Other(Work::Call) || node.traits.contains(Traits::EFFECTS))
+        let is_call = node.op == Op::Other(Work::Call) || node.traits.contains(Traits::EFFECTS);
+        (is_number || !carries) && !node.ty.is_vector() && !is_call
     };
     // A vector of states needs loads that the exit they decide might have prevented.
     let decides_exit = || systems.iter().any(|system| system.decides_exit);

@@ -7,9 +7,10 @@ use either::Either;
 
 use super::region::{self, Region};
 use super::remarks;
+use crate::depth::Depths;
 use crate::ir::{Change, Function, Loop};
 use crate::pipeline::Point;
-use crate::plan::blocking::{self, Stage};
+use crate::plan::blocking::{self, Blocked, Stage};
 use crate::plan::{Hardware, Machine, Refusal};
 
 pub use read::{Reading, read};
@@ -33,13 +34,19 @@ pub fn rebalance(
     };
     let typical = Hardware::typical();
     let hardware = Some(hardware.unwrap_or(&typical));
+    let is_small = super::is_for_size(function);
+    if is_small && !remarks::are_wanted(function) {
+        return;
+    }
     // Writing outdates the analyses, so the loops are found again after each one that changes.
     let mut declined = 0;
     loop {
         let lowering = function.target();
         let machine = Machine { hardware, lowering: &lowering };
+        let planner =
+            Planner { function, machine, stage, budget, is_small, depths: Depths::default() };
         for (region, l) in candidates(function).into_iter().skip(declined) {
-            let verdict = read_and_plan(function, &region, l, machine, stage, budget);
+            let verdict = planner.plan(&region, l);
             let report = verdict.as_ref().map(|(_, blocked)| blocked).map_err(|refusal| *refusal);
             if is_news(stage, report.err()) {
                 remarks::emit(function, Either::Right(l), || remarks::about_loop(report));
@@ -51,6 +58,7 @@ pub fn rebalance(
             }
             declined += 1;
         }
+        drop(planner);
         if function.commit() == Change::Nothing {
             return;
         }
@@ -69,26 +77,36 @@ fn candidates(function: &Function) -> Vec<(Region<'_>, Loop<'_>)> {
     function.blocks().filter_map(|block| by_header.remove(&block)).collect()
 }
 
-fn read_and_plan<'f>(
+struct Planner<'a, 'f> {
     function: &'f Function,
-    region: &Region<'f>,
-    l: Loop<'f>,
-    machine: Machine,
+    machine: Machine<'a>,
     stage: Stage,
     budget: usize,
-) -> Result<(Reading<'f>, blocking::Blocked), Refusal> {
-    let code = region.read(function);
-    if !read::may_carry(&code.graph) {
-        return Err(Refusal::NothingToSay);
-    }
-    let reading = read(function, region, l, code)?;
-    let verdict = blocking::plan(&reading.problem, machine, stage, budget);
-    if function.has_attribute("optsize") || function.has_attribute("minsize") {
-        verdict.and(Err(Refusal::OptimizedForSize))
-    } else if is_forbidden(l) {
-        verdict.and(Err(Refusal::Pragma))
-    } else {
-        let blocked = verdict?;
+    is_small: bool,
+    depths: Depths<'f>,
+}
+
+impl<'f> Planner<'_, 'f> {
+    fn plan(&self, region: &Region<'f>, l: Loop<'f>) -> Result<(Reading<'f>, Blocked), Refusal> {
+        let function = self.function;
+        let code = region.read(function);
+        if !read::may_carry(&code.graph) {
+            return Err(Refusal::NothingToSay);
+        }
+        if self.is_small {
+            return Err(Refusal::OptimizedForSize);
+        }
+        if is_forbidden(l) {
+            return Err(Refusal::Pragma);
+        }
+        read::check_shape(region, l, &code.graph)?;
+        if self.budget < blocking::SMALLEST_GROWTH
+            || !self.depths.allow(function, region.instructions())
+        {
+            return Err(Refusal::TooLarge);
+        }
+        let reading = read(function, region, l, code)?;
+        let blocked = blocking::plan(&reading.problem, self.machine, self.stage, self.budget)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
             || function.frequency(l.header()) < COLD_FREQUENCY;

@@ -35,26 +35,36 @@ pub fn may_carry(graph: &Graph) -> bool {
     })
 }
 
+/// Whether the loop is a line of blocks that can be copied. If so, returns its entering block and
+/// its latch.
+pub fn check_shape<'f>(
+    region: &Region<'f>,
+    l: Loop<'f>,
+    graph: &Graph,
+) -> Result<[Block<'f>; 2], Refusal> {
+    let is_link = |block: &Block| {
+        block.terminator().opcode() == Opcode::LLVMBr
+            && block.successors().filter(|&it| l.contains(it)).count() == 1
+    };
+    let merges = graph.order.iter().any(|&id| graph[id].op == Op::Other(Work::Merge));
+    match (l.entering(), l.latch()) {
+        _ if merges || !region.blocks.iter().all(is_link) => Err(Refusal::Branches),
+        _ if region.blocks.iter().all(|block| block.successors().len() == 1) => {
+            Err(Refusal::NothingToSay)
+        }
+        _ if !region.instructions().all(Instruction::may_duplicate) => Err(Refusal::CannotCopy),
+        (Some(entering), Some(latch)) => Ok([entering, latch]),
+        _ => Err(Refusal::Branches),
+    }
+}
+
 pub fn read<'f>(
     function: &'f Function,
     region: &Region<'f>,
     l: Loop<'f>,
     mut code: Code<'f>,
 ) -> Result<Reading<'f>, Refusal> {
-    let (Some(entering), Some(latch)) = (l.entering(), l.latch()) else {
-        return Err(Refusal::Branches);
-    };
-    let is_link = |block: &Block| {
-        block.terminator().opcode() == Opcode::LLVMBr
-            && block.successors().filter(|&it| l.contains(it)).count() == 1
-    };
-    let merges = code.graph.order.iter().any(|&id| code.graph[id].op == Op::Other(Work::Merge));
-    if merges || !region.blocks.iter().all(is_link) {
-        return Err(Refusal::Branches);
-    }
-    if !region.instructions().all(Instruction::may_duplicate) {
-        return Err(Refusal::CannotCopy);
-    }
+    let [entering, latch] = check_shape(region, l, &code.graph)?;
     let accesses = memory::accesses(function, l, &code).ok_or(Refusal::TooLarge)?;
     memory::add_feeds(&mut code, &accesses);
 
@@ -78,9 +88,7 @@ pub fn read<'f>(
     reader.read_inductions();
     accesses.iter().for_each(|access| reader.read_access(access));
     reader.read_exits(region, latch);
-    if region.blocks.iter().all(|block| block.successors().len() == 1) {
-        return Err(Refusal::NothingToSay);
-    }
+
     Ok(reader.reading)
 }
 
