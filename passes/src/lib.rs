@@ -11,6 +11,7 @@ mod pipeline;
 mod plan;
 mod rebalance;
 mod report;
+mod schedule;
 mod sites;
 
 use inspect::{adds, gep_loads, phi_same_block};
@@ -53,5 +54,17 @@ const PASSES: &[Entry] = &[
         parameters: inspect::PARAMETERS,
         role: Role::Inspector,
         build: phi_same_block::build,
+    },
+    Entry {
+        name: schedule::print::NAME,
+        parameters: schedule::print::PARAMETERS,
+        role: Role::Inspector,
+        build: schedule::print::build,
+    },
+    Entry {
+        name: schedule::dot::NAME,
+        parameters: schedule::dot::PARAMETERS,
+        role: Role::Inspector,
+        build: schedule::dot::build,
     },
 ];

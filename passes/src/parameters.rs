@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::plan::schedule::Delay;
+
 /// One parameter that a pass accepts.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -16,6 +18,10 @@ pub enum Kind {
     Switch,
     /// `name=N`, for a whole number.
     Count,
+    /// `name=CYCLES`, for a number that may have a fraction.
+    Delay,
+    /// Stands for these parameters, which several passes share.
+    Group(&'static [Parameter]),
 }
 
 /// The parameters that were given, all of them known and well-formed. The last of a name wins.
@@ -25,8 +31,9 @@ pub struct Parameters(Vec<(&'static str, String)>);
 impl Parameters {
     /// Reads the text between the angle brackets of `pass`.
     pub fn parse(pass: &str, accepted: &[Parameter], text: &str) -> Result<Self, String> {
+        let accepted: Vec<_> = accepted.iter().flat_map(Parameter::members).copied().collect();
         let items = text.split(';').map(str::trim).filter(|item| !item.is_empty());
-        let given = items.map(|item| read(item, accepted)).collect::<Result<_, _>>();
+        let given = items.map(|item| read(item, &accepted)).collect::<Result<_, _>>();
         given.map(Self).map_err(|problem| {
             let valid: Vec<_> = accepted.iter().map(Parameter::to_string).collect();
             let valid = if valid.is_empty() { "none".to_owned() } else { valid.join(", ") };
@@ -34,9 +41,23 @@ impl Parameters {
         })
     }
 
-    /// The value of `parameter`: a `bool` for a switch, a `u32` for a count.
+    /// The value of `parameter`: a `bool` for a switch, a `u32` for a count, or a [`Delay`].
     pub fn get<T: FromStr>(&self, parameter: Parameter) -> Option<T> {
         self.0.iter().rfind(|(name, _)| *name == parameter.name)?.1.parse().ok()
+    }
+
+    /// Whether `parameter`, or any of its group, was given.
+    pub fn has(&self, parameter: Parameter) -> bool {
+        self.0.iter().any(|(name, _)| parameter.members().iter().any(|it| it.name == *name))
+    }
+}
+
+impl Parameter {
+    fn members(&self) -> &[Self] {
+        match self.kind {
+            Kind::Group(members) => members,
+            _ => std::slice::from_ref(self),
+        }
     }
 }
 
@@ -61,6 +82,14 @@ fn read(item: &str, accepted: &[Parameter]) -> Result<(&'static str, String), St
             "parameter '{name}' needs a whole number from 0 to {}, in '{item}'",
             u32::MAX
         )),
+        (Kind::Delay, Some(value)) if value.parse::<Delay>().is_ok() => {
+            Ok((parameter.name, value.to_owned()))
+        }
+        (Kind::Delay, _) => Err(format!(
+            "parameter '{name}' needs a number of cycles from 0 to {}, in '{item}'",
+            Delay::MOST_CYCLES
+        )),
+        (Kind::Group(_), _) => unreachable!("groups do not nest"),
     }
 }
 
@@ -69,6 +98,8 @@ impl fmt::Display for Parameter {
         match self.kind {
             Kind::Switch => write!(formatter, "{0}, no-{0}", self.name),
             Kind::Count => write!(formatter, "{}=N", self.name),
+            Kind::Delay => write!(formatter, "{}=CYCLES", self.name),
+            Kind::Group(_) => formatter.write_str(self.name),
         }
     }
 }

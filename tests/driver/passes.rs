@@ -19,6 +19,8 @@ const RESULT_PRESERVING: &[&str] = &[
     "mem2reg-rebalance",
     "add-to-sub",
     "function(mem2reg,add-to-sub,rebalance-adds,instcombine<no-verify-fixpoint>)",
+    "function(mem2reg,rebalance-adds<adders=2;multipliers=1;budget=1>)",
+    "function(mem2reg,rebalance-adds<add-delay=0.4;budget=1>)",
     "default<O2>",
 ];
 

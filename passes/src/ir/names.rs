@@ -71,6 +71,10 @@ impl Names<'_> {
         unsafe { espalier_print_operand(self.0.raw, value.raw()) }.to_text().into_owned()
     }
 
+    pub fn function(&self, function: &Function) -> String {
+        self.value(Value::new(function.raw()))
+    }
+
     pub fn block(&self, block: Block) -> String {
         // SAFETY: the handle is live.
         self.value(Value::new(unsafe { ffi::LLVMBasicBlockAsValue(block.raw()) }))

@@ -36,6 +36,11 @@ impl<'f> Type<'f> {
         is_pointer.then(|| unsafe { ffi::LLVMGetPointerAddressSpace(self.raw()) })
     }
 
+    pub fn is_sized(self) -> bool {
+        // SAFETY: the handle is live.
+        unsafe { ffi::LLVMTypeIsSized(self.raw()) != 0 }
+    }
+
     pub fn describe(self) -> plan::Type {
         let raw = self.raw();
         // SAFETY: the handle is live, and each kind is asked only what it has.

@@ -4,6 +4,7 @@ pub mod blocking;
 mod graph;
 mod machine;
 mod refusal;
+pub mod schedule;
 pub mod timing;
 pub mod tree;
 mod ty;

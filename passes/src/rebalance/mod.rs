@@ -13,7 +13,7 @@
 mod classify;
 pub mod hardware;
 pub mod loops;
-mod memory;
+pub mod memory;
 pub mod region;
 mod remarks;
 mod trees;
@@ -22,13 +22,14 @@ mod write;
 use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
 use crate::pipeline::{FunctionPass, Point};
+use crate::schedule;
 
 pub const NAME: &str = "rebalance-adds";
 
 const TREES: Parameter = Parameter { name: "trees", kind: Kind::Switch };
 const LOOPS: Parameter = Parameter { name: "loops", kind: Kind::Switch };
 const MAX_GROWTH: Parameter = Parameter { name: "max-growth", kind: Kind::Count };
-pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, MAX_GROWTH];
+pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, MAX_GROWTH, schedule::DATAPATH];
 
 /// The most instructions that blocked loops may add to one function.
 const DEFAULT_GROWTH: usize = 2000;
@@ -44,6 +45,7 @@ pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionP
         loops: parameters.get(LOOPS).unwrap_or(true),
         max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
         hardware: hardware::Cache::default(),
+        datapath: schedule::Options::if_given(parameters),
     })
 }
 
@@ -54,17 +56,21 @@ struct Rebalance {
     loops: bool,
     max_growth: usize,
     hardware: hardware::Cache,
+    /// If there is one, it takes the place of the function's processor.
+    datapath: Option<schedule::Options>,
 }
 
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
-        let Some(hardware) = self.hardware.of(function) else { return };
+        let datapath = self.datapath.as_ref();
+        let hardware = if datapath.is_some() { Some(None) } else { self.hardware.of(function) };
+        let Some(hardware) = hardware else { return };
         let hardware = hardware.as_deref();
-        if self.loops {
+        if self.loops && datapath.is_none() {
             loops::rebalance(function, hardware, self.point, self.max_growth);
         }
         for round in 0..if self.trees { MOST_ROUNDS } else { 0 } {
-            trees::rebalance(function, hardware, self.point, round == 0);
+            trees::rebalance(function, hardware, datapath, self.point, round == 0);
             if function.commit() == Change::Nothing {
                 break;
             }

@@ -9,11 +9,13 @@ use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::pipeline::Point;
 use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
 use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, Type};
+use crate::schedule;
 
 /// Rebalances every region once. Refusals are reported if `explains`.
 pub fn rebalance(
     function: &Function,
     hardware: Option<&Hardware>,
+    datapath: Option<&schedule::Options>,
     point: Option<Point>,
     explains: bool,
 ) {
@@ -52,6 +54,8 @@ pub fn rebalance(
         }
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
+        } else if let Some(options) = datapath {
+            schedule::plan_trees(function, &mut code, &trees, options)
         } else {
             read_memory(function, &region, &depths, &mut code);
             tree::plan(&mut code.graph, &trees, machine, downstream)

@@ -10,6 +10,7 @@
 
 mod erosion;
 mod find;
+mod fit;
 mod idiom;
 mod place;
 mod polynomial;
@@ -22,6 +23,7 @@ use std::ops::Range;
 use log::debug;
 
 pub use find::{Tree, find};
+pub use fit::Fitter;
 pub use place::Place;
 
 use super::timing::{Bounds, Timing};

@@ -62,9 +62,7 @@ pub fn reshape(
     let first = graph.next_id();
     let build = |graph: &mut Graph, limit: u32| {
         graph.truncate(first);
-        let flags = tree.flags & tree.operator.surviving_flags();
-        let usage = Usage::default();
-        let mut shaper = Shaper { graph, tree, machine, timing, pins, flags, first, usage };
+        let mut shaper = Shaper { pins, ..Shaper::unpinned(graph, tree, machine, timing) };
         let (result, power) = polynomial::build(&mut shaper, limit);
         let guard = range::guard(&mut shaper, power).ok()?;
         Some(Shape { result, guard, score: score(result.ready, &shaper.usage) })
@@ -112,7 +110,18 @@ fn limits(machine: Machine, graph: &Graph, timing: &Timing, tree: &Tree, effort:
     limits
 }
 
-impl Shaper<'_> {
+impl<'a> Shaper<'a> {
+    pub fn unpinned(
+        graph: &'a mut Graph,
+        tree: &'a Tree,
+        machine: Machine<'a>,
+        timing: &'a Timing,
+    ) -> Self {
+        let (first, flags) = (graph.next_id(), tree.flags & tree.operator.surviving_flags());
+        let (pins, usage) = Default::default();
+        Self { graph, tree, machine, timing, pins, flags, first, usage }
+    }
+
     /// A value that the old tree read.
     pub fn leaf(&self, id: Id) -> Timed {
         Timed { id, ready: self.timing.arrival(self.graph, id, self.tree.root) }

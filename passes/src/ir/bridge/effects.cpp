@@ -1,0 +1,35 @@
+// What instructions do to memory and to the flow of control.
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
+
+#include <cstdint>
+
+using namespace llvm;
+
+namespace {
+
+/// The bits of Rust's `Effect`.
+enum Effect : uint8_t { Reads = 1, Writes = 2, MayNotReturn = 4 };
+
+} // namespace
+
+static uint8_t encode(ModRefInfo Info) {
+  return (isRefSet(Info) ? Reads : 0) | (isModSet(Info) ? Writes : 0);
+}
+
+extern "C" {
+
+uint8_t espalier_effect(const Instruction *I) {
+  return (I->mayReadFromMemory() ? Reads : 0) | (I->mayWriteToMemory() ? Writes : 0) |
+         (isGuaranteedToTransferExecutionToSuccessor(I) ? 0 : MayNotReturn);
+}
+
+uint8_t espalier_effect_on(FunctionAnalysisManager *Analyses, Instruction *I,
+                           const Instruction *Other) {
+  AAResults &Aliases = Analyses->getResult<AAManager>(*I->getFunction());
+  if (const auto *Call = dyn_cast<CallBase>(Other))
+    return encode(Aliases.getModRefInfo(I, Call));
+  return encode(Aliases.getModRefInfo(I, MemoryLocation::getOrNone(Other)));
+}
+}
