@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Parser, value_parser};
 
-use crate::generate;
 use crate::source::{Language, Source};
+use crate::{generate, show};
 
 /// Compiles expressions, PL/0' and assignment lists to LLVM IR, for Espalier's passes to work on
 #[derive(Parser)]
@@ -44,6 +44,11 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
+    /// Draw the schedules of IR, C or a program, before and after rebalancing
+    Show {
+        #[command(flatten)]
+        options: show::Options,
+    },
     /// Evaluate expressions, one a line
     Repl,
     /// Write a random PL/0' program, rich in chains and recurrences
@@ -62,7 +67,7 @@ pub struct Input {
     pub file: PathBuf,
     /// The language [default: by extension; calc for standard input]
     #[arg(long)]
-    lang: Option<Language>,
+    pub lang: Option<Language>,
 }
 
 impl Input {

@@ -10,6 +10,7 @@ mod generate;
 mod mlir;
 mod output;
 mod repl;
+mod show;
 mod source;
 mod syntax;
 mod toolchain;
@@ -68,6 +69,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             let tree = syntax::Tree(&syntax::parse(&source)?).to_string();
             Destination::standard_output().write(tree.as_bytes())?;
         }
+        Command::Show { options } => show::run(&options)?,
         Command::Repl => return repl::run(),
         Command::Generate { options, output } => {
             Destination::new(&output)?.write(generate::program(&options).as_bytes())?;

@@ -47,10 +47,16 @@ pub fn find_plugin(chosen: Option<&Path>) -> Result<PathBuf> {
     })
 }
 
-/// Runs `pipeline` on a module.
-pub fn optimize(bitcode: &[u8], pipeline: &str, plugin: &Path, format: Format) -> Result<Vec<u8>> {
+/// `opt` with the plugin loaded, about to run `pipeline`.
+pub fn opt(pipeline: &str, plugin: &Path) -> Command {
     let mut opt = llvm_tool("opt");
     opt.arg("-load-pass-plugin").arg(plugin).arg(format!("-passes={pipeline}"));
+    opt
+}
+
+/// Runs `pipeline` on a module.
+pub fn optimize(bitcode: &[u8], pipeline: &str, plugin: &Path, format: Format) -> Result<Vec<u8>> {
+    let mut opt = opt(pipeline, plugin);
     // Our IR names no target, and without one the passes would have no costs to go by.
     opt.arg("-mtriple").arg(&*TargetMachine::get_default_triple().as_str().to_string_lossy());
     opt.args((format == Format::Text).then_some("-S"));
@@ -97,12 +103,12 @@ impl Executable {
     }
 }
 
-fn llvm_tool(name: &str) -> Command {
+pub fn llvm_tool(name: &str) -> Command {
     Command::new(Path::new(env!("LLVM_BINDIR")).join(name))
 }
 
 /// What `command` prints when given `input`. Its messages go straight to the user.
-fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+pub fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     // A file rather than a pipe, which would need a thread to keep it fed.
     let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
     file.write_all(input).and_then(|()| file.rewind()).context("cannot write a temporary file")?;

@@ -8,6 +8,7 @@ mod languages;
 mod limits;
 mod passes;
 mod samples;
+mod show;
 
 use std::io::{Seek, Write};
 use std::process::Command;
