@@ -1,6 +1,7 @@
 //! Costs, trees and recurrence algebra, as plain data. Nothing here knows LLVM.
 
 pub mod blocking;
+pub mod check;
 mod graph;
 mod machine;
 mod refusal;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::check::Fault;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     NeedsFastMath,
@@ -24,6 +26,8 @@ pub enum Refusal {
     LeftToVectorizer,
     /// The loop carries nothing, or has had its remark.
     NothingToSay,
+    /// The planner has a bug.
+    FailedCheck(Fault),
 }
 
 impl fmt::Display for Refusal {
@@ -48,6 +52,9 @@ impl fmt::Display for Refusal {
             Self::Pragma => "a loop pragma or -fno-unroll-loops forbids it",
             Self::LeftToVectorizer => "the loop vectoriser can do it",
             Self::NothingToSay => "it has no recurrence",
+            Self::FailedCheck(fault) => {
+                return write!(formatter, "the plan failed its check: {fault}");
+            }
         })
     }
 }

@@ -66,10 +66,15 @@ impl FunctionPass for Rebalance {
         let hardware = if datapath.is_some() { Some(None) } else { self.hardware.of(function) };
         let Some(hardware) = hardware else { return };
         let hardware = hardware.as_deref();
-        if self.loops && datapath.is_none() {
-            loops::rebalance(function, hardware, self.point, self.max_growth);
-        }
-        for round in 0..if self.trees { MOST_ROUNDS } else { 0 } {
+        let mut budget = self.max_growth;
+        for round in 0..MOST_ROUNDS {
+            // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
+            if self.loops && datapath.is_none() && (round == 0 || self.point.is_none()) {
+                loops::rebalance(function, hardware, self.point, &mut budget, round == 0);
+            }
+            if !self.trees {
+                break;
+            }
             trees::rebalance(function, hardware, datapath, self.point, round == 0);
             if function.commit() == Change::Nothing {
                 break;

@@ -8,7 +8,7 @@ use crate::depth::Depths;
 use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::pipeline::Point;
 use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
-use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, Type};
+use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, Type, check};
 use crate::schedule;
 
 /// Rebalances every region once. Refusals are reported if `explains`.
@@ -60,8 +60,11 @@ pub fn rebalance(
             read_memory(function, &region, &depths, &mut code);
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
+        let check = |(tree, verdict): (_, Verdict)| checked(&code.graph, tree, verdict?);
+        let verdicts: Vec<_> = trees.iter().zip(verdicts).map(check).collect();
         for (tree, verdict) in trees.iter().zip(&verdicts) {
-            if verdict.is_ok() || explains && !is_settled(&code.graph, tree, verdict) {
+            let is_news = matches!(verdict, Ok(_) | Err(Refusal::FailedCheck(_)));
+            if is_news || explains && !is_settled(&code.graph, tree, verdict) {
                 let root = code.values.instruction(tree.root);
                 remarks::emit(function, Either::Left(root), || remarks::about_tree(tree, verdict));
             }
@@ -97,6 +100,11 @@ pub fn rebalance(
             }
         }
     }
+}
+
+fn checked(graph: &Graph, tree: &Tree, rewrite: Rewrite) -> Verdict {
+    check::rewrite(graph, &tree.interior, &rewrite).map_err(Refusal::FailedCheck)?;
+    Ok(rewrite)
 }
 
 /// A quick test that spares most code from being read: whether `instruction` may be the second

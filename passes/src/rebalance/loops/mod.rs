@@ -11,7 +11,7 @@ use crate::depth::Depths;
 use crate::ir::{Change, Function, Loop};
 use crate::pipeline::Point;
 use crate::plan::blocking::{self, Blocked, Stage};
-use crate::plan::{Hardware, Machine, Refusal};
+use crate::plan::{Hardware, Machine, Refusal, check};
 
 pub use read::{Reading, read};
 
@@ -20,12 +20,14 @@ pub const DONE: &str = "espalier.blocked";
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
 
-/// Blocks loops until they have added `budget` operations.
+/// Blocks loops until they have used up a `budget` of operations. Refusals are reported if
+/// `explains`.
 pub fn rebalance(
     function: &mut Function,
     hardware: Option<&Hardware>,
     point: Option<Point>,
-    mut budget: usize,
+    budget: &mut usize,
+    explains: bool,
 ) {
     let stage = match point {
         Some(Point::BeforeVectorizers) => Stage::BeforeVectorizer,
@@ -43,16 +45,22 @@ pub fn rebalance(
     loop {
         let lowering = function.target();
         let machine = Machine { hardware, lowering: &lowering };
-        let planner =
-            Planner { function, machine, stage, budget, is_small, depths: Depths::default() };
+        let planner = Planner {
+            function,
+            machine,
+            stage,
+            budget: *budget,
+            is_small,
+            depths: Depths::default(),
+        };
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
             let report = verdict.as_ref().map(|(_, blocked)| blocked).map_err(|refusal| *refusal);
-            if is_news(stage, report.err()) {
+            if is_news(stage, explains, report.err()) {
                 remarks::emit(function, Either::Right(l), || remarks::about_loop(report));
             }
             if let Ok((reading, blocked)) = verdict {
-                budget -= blocked.size();
+                *budget -= blocked.size();
                 write::write(function, &region, l, reading, &blocked);
                 break;
             }
@@ -110,7 +118,11 @@ impl<'f> Planner<'_, 'f> {
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
             || function.frequency(l.header()) < COLD_FREQUENCY;
-        if is_cold { Err(Refusal::Cold) } else { Ok((reading, blocked)) }
+        if is_cold {
+            return Err(Refusal::Cold);
+        }
+        check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
+        Ok((reading, blocked))
     }
 }
 
@@ -127,6 +139,10 @@ fn is_forbidden(l: Loop) -> bool {
 }
 
 /// Whether a verdict needs a remark. In a compiler's pipeline, refusals had theirs the first time.
-fn is_news(stage: Stage, refusal: Option<Refusal>) -> bool {
-    refusal.is_none() || refusal != Some(Refusal::NothingToSay) && stage != Stage::AfterVectorizer
+fn is_news(stage: Stage, explains: bool, refusal: Option<Refusal>) -> bool {
+    match refusal {
+        None | Some(Refusal::FailedCheck(_)) => true,
+        Some(Refusal::NothingToSay) => false,
+        Some(_) => explains && stage != Stage::AfterVectorizer,
+    }
 }
