@@ -103,3 +103,26 @@ impl fmt::Display for Parameter {
         }
     }
 }
+
+#[test]
+fn random_lists_are_read_or_refused() {
+    let switch = Parameter { name: "on", kind: Kind::Switch };
+    let count = Parameter { name: "n", kind: Kind::Count };
+    let pieces = ["on", "no-", "n", "n=", "=", ";", ";", " ", "7", "4294967296", "-", "é", "<"];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..50_000 {
+        let text: String = (0..rng.u32(..7)).map(|_| rng.choice(pieces).unwrap()).collect();
+        match Parameters::parse("pass", &[switch, count], &text) {
+            Ok(read) => {
+                let numbers = text.rsplit(';').find_map(|item| item.split_once('='));
+                assert_eq!(read.get::<u32>(count), numbers.map(|it| it.1.trim().parse().unwrap()));
+                let word = text.rsplit(';').find(|item| item.contains("on"));
+                assert_eq!(read.get(switch), word.map(|it| it.trim() == "on"), "{text}");
+                accepted += usize::from(numbers.is_some() || word.is_some());
+            }
+            Err(message) => assert!(message.ends_with("on, no-on, n=N"), "{text}: {message}"),
+        }
+    }
+    assert!(accepted > 1000, "{accepted}");
+}

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod errors;
 mod files;
+mod fuzz;
 mod generate;
 mod languages;
 mod limits;
