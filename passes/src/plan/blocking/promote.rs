@@ -118,7 +118,9 @@ impl Body<'_> {
                 let feed =
                     problem.graph.feeds.get(&load.id).filter(|feed| feed.from == store.id)?;
                 let is_whole = problem.graph[load.id].ty == problem.graph[stored].ty;
-                (is_whole && feed.distance > 0).then_some((feed.distance, load.id))
+                // An address that cannot be computed ahead of the loop has no known motion.
+                let follows = load.motion == store.motion;
+                (is_whole && follows && feed.distance > 0).then_some((feed.distance, load.id))
             });
             let loads: Vec<_> = loads.collect();
             let Some(&(farthest, oldest)) = loads.iter().max() else { continue };
