@@ -89,6 +89,7 @@ unsafe extern "C" {
     pub fn espalier_may_duplicate(instruction: Value) -> bool;
     pub fn espalier_is_blank_asm(value: Value) -> bool;
     pub fn espalier_store_size(function: Value, ty: Type) -> u64;
+    pub fn espalier_has_funclets(function: Value) -> bool;
     pub fn espalier_has_attribute(function: Value, name: Text) -> bool;
     pub fn espalier_attribute_value<'a>(function: Value, name: Text) -> Text<'a>;
     pub fn espalier_bisection_allows(function: Value, pass: Text) -> bool;

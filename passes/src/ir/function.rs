@@ -56,6 +56,12 @@ impl Function {
         super::Value::new(self.raw).name()
     }
 
+    /// Whether its exception handlers are compiled as functions of their own, as on Windows.
+    pub fn has_funclets(&self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_has_funclets(self.raw) }
+    }
+
     /// Whether it has one of LLVM's own attributes, such as `optsize`.
     pub fn has_attribute(&self, name: &str) -> bool {
         // SAFETY: the function is live.

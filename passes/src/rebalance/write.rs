@@ -91,11 +91,13 @@ fn cast_opcode(cast: Cast, from: Value, to: Type) -> Opcode {
 /// Hides how `value` was computed, at no cost in the machine code.
 fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
     let function = builder.function();
-    // MemorySanitizer would report uninitialised bits that pass through assembly.
+    // MemorySanitizer would report uninitialised bits that pass through assembly, and older back
+    // ends delete a handler's code from the first call that does not name its funclet.
     let has_register = || {
         function.target().is_legal(ty)
             && function.takes_inline_assembly()
             && !function.has_attribute("sanitize_memory")
+            && !function.has_funclets()
     };
     if ty.is_float() {
         builder.intrinsic("arithmetic.fence", &[value])

@@ -11,6 +11,12 @@
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Support/ErrorHandling.h"
+
+#if LLVM_VERSION_MAJOR >= 17
+#include "llvm/IR/EHPersonalities.h"
+#else
+#include "llvm/Analysis/EHPersonalities.h"
+#endif
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
@@ -126,6 +132,11 @@ bool espalier_is_blank_asm(const Value *V) {
 
 uint64_t espalier_store_size(const Function *F, Type *T) {
   return F->getParent()->getDataLayout().getTypeStoreSize(T).getKnownMinValue();
+}
+
+bool espalier_has_funclets(const Function *F) {
+  return F->hasPersonalityFn() &&
+         isFuncletEHPersonality(classifyEHPersonality(F->getPersonalityFn()));
 }
 
 bool espalier_has_attribute(const Function *F, Text Name) {
