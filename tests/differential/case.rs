@@ -58,8 +58,8 @@ fn kernels(folder: &Folder, seed: u64) -> Result<Source> {
     let home = root().join("tests/differential/kernels");
     let mut flags = vec![format!("-I{}", home.display()), "-ffast-math".to_owned()];
     flags.extend((rng.u32(..4) == 0).then(|| "-fno-strict-aliasing".to_owned()));
-    let companions = vec![home.join("runner.c").display().to_string()];
-    Ok(Source { file: "case.c", flags, companions })
+    let linking = vec![home.join("runner.c").display().to_string()];
+    Ok(Source { file: "case.c", flags, linking })
 }
 
 fn pl0(folder: &Folder, seed: u64) -> Result<Source> {
@@ -73,7 +73,8 @@ fn pl0(folder: &Folder, seed: u64) -> Result<Source> {
         None => format!("{line}\n"),
     };
     folder.write("case.ll", &ir.lines().map(keep).collect::<String>())?;
-    Ok(Source { file: "case.ll", flags: Vec::new(), companions: Vec::new() })
+    // An optimising back end would take most of the time; the other generators exercise it.
+    Ok(Source { file: "case.ll", flags: Vec::new(), linking: vec!["-O0".to_owned()] })
 }
 
 fn csmith(folder: &Folder, seed: u64) -> Result<Source> {
@@ -90,7 +91,7 @@ fn csmith(folder: &Folder, seed: u64) -> Result<Source> {
     }
     folder.write("case.c", &program.replace("#include \"csmith.h\"\n", &heading))?;
     let flags = vec!["-I/usr/include/csmith".to_owned()];
-    Ok(Source { file: "case.c", flags, companions: Vec::new() })
+    Ok(Source { file: "case.c", flags, linking: Vec::new() })
 }
 
 fn run(folder: &Folder, source: &Source, mut recipe: Recipe, seconds: u32) -> Result<Tally> {

@@ -45,9 +45,9 @@ pub struct Recipe {
 /// A program's source, in its folder.
 pub struct Source {
     pub file: &'static str,
-    /// For compiling it, and for linking.
     pub flags: Vec<String>,
-    pub companions: Vec<String>,
+    /// More arguments, for making a program of its IR.
+    pub linking: Vec<String>,
 }
 
 impl Recipe {
@@ -134,7 +134,7 @@ impl Recipe {
         let mut clang = self.clang();
         clang.arg(format!("--ld-path={}", Host::default_host().tools.join("ld.lld").display()));
         clang.args(["-Xclang", "-disable-llvm-passes", input, "-o", &program, "-lm"]);
-        folder.run(clang.args(&source.flags).args(&source.companions).arg("-fno-fast-math"))?;
+        folder.run(clang.args(&source.flags).args(&source.linking).arg("-fno-fast-math"))?;
         if !self.target.contains("aarch64") {
             return Ok(Command::new(program));
         }
