@@ -90,6 +90,12 @@ impl<'f> Scev<'f> {
         Type::new(unsafe { ffi::espalier_scev_type(self.raw()) })
     }
 
+    /// Its value in the first iteration of the loop that it steps in.
+    pub fn start(self) -> Self {
+        // SAFETY: the handle is live.
+        Self::new(unsafe { ffi::espalier_scev_start(self.raw()) })
+    }
+
     pub fn constant(self) -> Option<i64> {
         // SAFETY: the handle is live.
         Value::nullable(unsafe { ffi::espalier_scev_constant(self.raw()) })?.int_value()

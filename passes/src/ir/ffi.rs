@@ -142,6 +142,7 @@ unsafe extern "C" {
         scev: *mut Scev,
         l: *mut Loop,
     ) -> bool;
+    pub fn espalier_scev_start(scev: *mut Scev) -> *mut Scev;
     pub fn espalier_scev_constant(scev: *mut Scev) -> Value;
     pub fn espalier_scev_minus(evolution: *mut Evolution, a: *mut Scev, b: *mut Scev) -> *mut Scev;
     pub fn espalier_scev_base(evolution: *mut Evolution, scev: *mut Scev) -> Value;

@@ -190,6 +190,8 @@ bitflags! {
         const EFFECTS = 8;
         /// A minimum or maximum spelled as a comparison and a select.
         const SELECTED = 16;
+        /// A load of a value that a register can keep from an earlier iteration.
+        const FORWARDED = 32;
     }
 }
 
@@ -245,6 +247,12 @@ impl IndexMut<Id> for Graph {
     fn index_mut(&mut self, id: Id) -> &mut Node {
         &mut self.nodes[id.index()]
     }
+}
+
+impl Feed {
+    /// Stores of up to this many iterations back have yet to reach memory. A scalar load can take
+    /// its value from one, but a vector load across several must wait.
+    pub const IN_FLIGHT: u32 = 4;
 }
 
 impl Id {

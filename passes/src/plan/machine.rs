@@ -91,6 +91,7 @@ impl Machine<'_> {
         let latency = |unit| hardware.units[unit].latency;
         let pieces = hardware.pieces(node.ty).max(hardware.pieces(operand.ty));
         match node.op {
+            Op::Load if node.traits.contains(Traits::FORWARDED) => Cost::new(unit, pieces, 0),
             Op::Other(Work::Call) => Cost::new(unit, CALL_COST, CALL_COST.into()),
             Op::Other(Work::Intrinsic) if node.ty.is_vector() => Cost::new(unit, 8 * pieces, 8),
             Op::Other(Work::Intrinsic) => Cost::new(unit, 2 * pieces, 3 * latency(unit)),
@@ -127,7 +128,7 @@ impl Machine<'_> {
                     node.ty.lane_count().max(operand.ty.lane_count()) * node.ty.bits() > 128;
                 Cost::new(
                     unit,
-                    pieces << u32::from(crosses),
+                    pieces * if crosses { 3 } else { 1 },
                     latency(unit) + 3 * Time::from(crosses),
                 )
             }

@@ -36,7 +36,7 @@ impl fmt::Display for Refusal {
             Self::NeedsFastMath => "needs -ffast-math",
             Self::ThroughputBound => "the code is throughput-bound",
             Self::AlreadyShort => "no other shape is faster",
-            Self::NotCritical => "another chain sets the loop's pace",
+            Self::NotCritical => "another chain sets the pace",
             Self::BackEndIdiom => "the back end makes fewer instructions of it as it is",
             Self::Registers => "it would need more registers than the target has",
             Self::OptimizedForSize => "the code is optimised for size",

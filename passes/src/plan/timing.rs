@@ -94,11 +94,6 @@ impl Timing {
         }
     }
 
-    /// Whether an arrival is that of a value on the user's recurrence.
-    pub fn is_carried(arrival: Time) -> bool {
-        arrival > CARRIED / 2
-    }
-
     /// Records that a new computation of `id` has it ready at `arrival`.
     pub fn set_arrival(&mut self, id: Id, arrival: Time) {
         match self.on_cycle.get_mut(id.index()) {

@@ -1,8 +1,8 @@
 //! Reads where a loop's loads and stores go from one iteration to the next.
 
-use super::region::Code;
-use crate::ir::{Evolution, Function, Loop, Scev};
-use crate::plan::{Feed, Id, Op};
+use super::region::{Code, Values};
+use crate::ir::{Evolution, Function, Loop, Scev, Value};
+use crate::plan::{Feed, Id, Op, Traits};
 
 /// With more loads and stores than this, comparing their addresses takes too long.
 const MOST_ACCESSES: usize = 256;
@@ -86,7 +86,33 @@ pub fn add_feeds(code: &mut Code, accesses: &[Access]) {
             is_near.then_some(Feed { from: store.id, distance: distance as u32 })
         });
         if let Some(feed) = feeds.min_by_key(|feed| feed.distance) {
-            code.graph.feeds.entry(load.id).or_insert(feed);
+            let feed = code.graph.feeds.entry(load.id).or_insert(feed);
+            let is_near =
+                (1..=Feed::IN_FLIGHT).contains(&feed.distance) && load.motion != Motion::Still;
+            code.graph[load.id].traits.set(Traits::FORWARDED, is_near);
         }
     }
+}
+
+/// The places of a store and another access that may touch the same bytes, in any iterations.
+pub fn may_alias<'f>(
+    evolution: Evolution<'f>,
+    l: Loop<'f>,
+    values: &Values<'f>,
+    accesses: &[Access<'f>],
+) -> Vec<(usize, usize)> {
+    let located = |access: &Access<'f>| {
+        let is_invariant =
+            |base: &Value| base.as_instruction().is_none_or(|it| !l.contains(it.block()));
+        Some((values.instruction(access.id), evolution.base(access.address).filter(is_invariant)?))
+    };
+    let pairs =
+        (0..accesses.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+    let may_alias = |&(a, b): &(usize, usize)| {
+        let (a, b) = (&accesses[a], &accesses[b]);
+        let is_apart =
+            || located(a).zip(located(b)).is_some_and(|(a, b)| evolution.never_alias(a, b));
+        (a.is_store || b.is_store) && (a.family == b.family || !is_apart())
+    };
+    pairs.filter(may_alias).collect()
 }

@@ -11,6 +11,7 @@
 //! the result faster, and says why in a remark.
 
 mod classify;
+mod forward;
 pub mod hardware;
 pub mod loops;
 pub mod memory;

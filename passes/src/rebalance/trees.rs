@@ -2,8 +2,9 @@
 
 use either::Either;
 
+use super::memory::{self, Access};
 use super::region::{self, Code, Region, Values};
-use super::{loops, memory, remarks, write};
+use super::{forward, loops, remarks, write};
 use crate::depth::Depths;
 use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::pipeline::Point;
@@ -34,7 +35,7 @@ pub fn rebalance(
     };
 
     // All is planned before any is written, since writing outdates the analyses.
-    let mut planned = Vec::new();
+    let (mut planned, mut lines) = (Vec::new(), Vec::new());
     let depths = Depths::default();
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
@@ -52,12 +53,13 @@ pub fn rebalance(
         if trees.is_empty() {
             continue;
         }
+        let mut accesses = Vec::new();
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
         } else if let Some(options) = datapath {
             schedule::plan_trees(function, &mut code, &trees, options)
         } else {
-            read_memory(function, &region, &depths, &mut code);
+            accesses = read_memory(function, &region, &depths, &mut code);
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
         let check = |(tree, verdict): (_, Verdict)| checked(&code.graph, tree, verdict?);
@@ -73,6 +75,11 @@ pub fn rebalance(
         let rewrites = trees.into_iter().zip(verdicts);
         let rewrites: Vec<_> = rewrites.filter_map(|(tree, it)| Some((tree, it.ok()?))).collect();
         if !rewrites.is_empty() {
+            if let Some(l) = region.innermost_loop().filter(|_| hardware.is_some()) {
+                lines.extend(
+                    forward::find(function, l, &code, &accesses).into_iter().map(|line| (l, line)),
+                );
+            }
             planned.push((code, entering.map(|block| block.terminator()), rewrites));
         }
     }
@@ -91,6 +98,7 @@ pub fn rebalance(
             replacements.push((root, code.values.get(result), fallback));
         }
     }
+    lines.iter().for_each(|(l, line)| forward::write(function, *l, line));
     for (root, result, fallback) in replacements {
         match fallback {
             Some((guard, old)) => fall_back(function, result, guard, &old),
@@ -125,18 +133,20 @@ fn extends_chain(instruction: Instruction) -> bool {
         .any(|operand| kind(operand) == Some(own))
 }
 
+/// Tells the graph which loads read earlier iterations' stores, and returns the accesses.
 fn read_memory<'f>(
     function: &'f Function,
     region: &Region<'f>,
     depths: &Depths<'f>,
     code: &mut Code<'f>,
-) {
+) -> Vec<Access<'f>> {
     let stores = code.graph.order.iter().any(|&id| code.graph[id].op == Op::Store);
     let innermost =
         region.innermost_loop().filter(|_| stores && depths.allow(function, region.instructions()));
-    if let Some(accesses) = innermost.and_then(|it| memory::accesses(function, it, code)) {
-        memory::add_feeds(code, &accesses);
-    }
+    let accesses =
+        innermost.and_then(|it| memory::accesses(function, it, code)).unwrap_or_default();
+    memory::add_feeds(code, &accesses);
+    accesses
 }
 
 /// Whether the tree lacks `reassoc` only because this pass wrote it.

@@ -109,6 +109,11 @@ const SCEV *espalier_scev_step(ScalarEvolution *Evolution, const SCEV *S, const 
              : nullptr;
 }
 
+const SCEV *espalier_scev_start(const SCEV *S) {
+  const auto *Recurrence = dyn_cast<SCEVAddRecExpr>(S);
+  return Recurrence ? Recurrence->getStart() : S;
+}
+
 bool espalier_scev_is_invariant(ScalarEvolution *Evolution, const SCEV *S, const Loop *L) {
   return Evolution->isLoopInvariant(S, L);
 }

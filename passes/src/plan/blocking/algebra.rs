@@ -126,34 +126,37 @@ impl Algebra {
         }
     }
 
-    /// The conditions under which the entries of a float power are normal numbers. Lower powers
-    /// lie between the matrix and this one.
-    pub fn guard(&self, program: &mut Program, power: &Matrix) -> Result<Vec<Id>, Refusal> {
+    /// The conditions under which no float power overflows, and the highest is not subnormal.
+    pub fn guard(&self, program: &mut Program, powers: &[Matrix]) -> Result<Vec<Id>, Refusal> {
         let Some(kind) = self.ty.float_kind() else { return Ok(Vec::new()) };
         let (low, high) = (2f64.powi(1 - kind.max_exponent()), 2f64.powi(kind.max_exponent()));
-        let mut conditions = Vec::new();
-        for &entry in power.iter().flatten() {
-            if program.section(entry) == Section::Constant {
-                let size = program.estimate(entry, &mut FxHashMap::default()).abs();
-                if !program.is_number(entry, 0) && !(low..=high).contains(&size) {
-                    return Err(Refusal::PowersOutOfRange);
+        let [least, most] = [low, high].map(|bound| program.op(Op::float(bound), self.ty, &[]));
+        let (mut tests, mut total) = (Vec::new(), None);
+        for (exponent, power) in powers.iter().enumerate() {
+            let is_highest = exponent == powers.len() - 1;
+            for &entry in power.iter().flatten() {
+                if program.section(entry) == Section::Constant {
+                    let size = program.estimate(entry, &mut FxHashMap::default()).abs();
+                    let may_be_tiny = !is_highest || program.is_number(entry, 0);
+                    if !(size <= high && (may_be_tiny || size >= low)) {
+                        return Err(Refusal::PowersOutOfRange);
+                    }
+                    continue;
                 }
-                continue;
-            }
-            let entry = program.convert(entry, self.ty.element);
-            let size = program.op(Op::Abs, self.ty, &[entry]);
-            let [low, high] = [low, high].map(|bound| program.op(Op::float(bound), self.ty, &[]));
-            for (larger, smaller) in [(size, low), (high, size)] {
-                let holds = program.binary(Op::Compare(Predicate::AtLeast), larger, smaller);
-                let is_vector = self.ty.is_vector();
-                conditions.push(if is_vector {
-                    program.op(Op::All, Type::BOOL, &[holds])
-                } else {
-                    holds
-                });
+                let entry = program.convert(entry, self.ty.element);
+                let size = program.op(Op::Abs, self.ty, &[entry]);
+                tests.extend(is_highest.then_some([size, least]));
+                total = Some(
+                    total.map_or(size, |it| program.binary(Op::Join(Operator::Add), it, size)),
+                );
             }
         }
-        Ok(conditions)
+        tests.extend(total.map(|total| [most, total]));
+        let holds = |[larger, smaller]: [Id; 2]| {
+            let holds = program.binary(Op::Compare(Predicate::AtLeast), larger, smaller);
+            if self.ty.is_vector() { program.op(Op::All, Type::BOOL, &[holds]) } else { holds }
+        };
+        Ok(tests.into_iter().map(holds).collect())
     }
 }
 

@@ -12,6 +12,7 @@ use super::block::Block;
 
 use super::count::Count;
 use super::lookahead::{self, Lookahead};
+use super::problem::Problem;
 use super::program::{Program, Section};
 use super::promote::Body;
 use super::system::System;
@@ -154,7 +155,7 @@ pub fn assemble(
     graph.order = body.clone();
     let after = cycles(&graph, machine)? / f64::from(shape.iterations);
 
-    let repaid = (overhead / (before - after).max(f64::EPSILON)).ceil() as u32;
+    let repaid = repaid(problem, machine, overhead, before, after);
     let least_trips =
         repaid.max(block.body.least_trips).min(1 << 20).next_multiple_of(shape.iterations);
     let waste = overhead / before + f64::from(shape.iterations);
@@ -200,6 +201,19 @@ impl Blocked {
         let slow = (self.warm_up.unwrap_or(0) + self.shape.iterations / 2).min(trips);
         self.overhead + f64::from(slow) * self.before + f64::from(trips - slow) * self.after
     }
+}
+
+/// The fewest iterations that repay `overhead`. Runs of the original that fit the instruction
+/// window overlap with what comes after them, and so cost less than their latency.
+fn repaid(problem: &Problem, machine: Machine, overhead: f64, before: f64, after: f64) -> u32 {
+    let window = machine.hardware.map_or(1.0, |hardware| f64::from(hardware.window));
+    let is_work = |id: &&Id| problem.graph[**id].operator().is_some();
+    let fill = window / problem.graph.order.iter().filter(is_work).count().max(1) as f64;
+    // The larger root of `n * before * n / fill = n * after + overhead`.
+    let rate = before / fill;
+    let overlapped = (after + (after * after + 4.0 * rate * overhead).sqrt()) / (2.0 * rate);
+    let alone = overhead / (before - after).max(f64::EPSILON);
+    alone.max(overlapped.min(fill)).ceil() as u32
 }
 
 fn leave_if(program: &mut Program, condition: Id, value: bool) -> Id {

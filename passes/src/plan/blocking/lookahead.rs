@@ -31,7 +31,7 @@ impl<'a> Lookahead<'a> {
     pub fn new(block: &mut Block, system: &'a System) -> Result<Self, Refusal> {
         let (program, algebra) = (&mut block.body.program, system.algebra);
         let powers = algebra.powers(program, &system.matrix, block.iterations);
-        let conditions = algebra.guard(program, &powers[powers.len() - 1])?;
+        let conditions = algebra.guard(program, &powers)?;
         let initial = initial_state(program, system);
         let inputs: Vec<_> =
             system.inputs.iter().map(|terms| input(program, algebra, terms)).collect();

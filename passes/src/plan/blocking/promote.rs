@@ -83,7 +83,11 @@ impl Body<'_> {
         let node = &self.program.graph[id];
         let is_instruction = id.index() < self.problem.graph.len();
         let origin = (is_instruction && !node.traits.contains(Traits::SELECTED)).then_some(id);
-        Node { origin: node.origin.or(origin), ..node.clone() }
+        Node {
+            origin: node.origin.or(origin),
+            traits: node.traits - Traits::FORWARDED,
+            ..node.clone()
+        }
     }
 
     pub fn address_of(&self, access: Id) -> Id {

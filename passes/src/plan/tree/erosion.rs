@@ -7,11 +7,13 @@
 //! | `(ab + cd) + late` | one chain of fused multiply-adds that starts from `late` |
 //! | a long sum on a recurrence | a horizontal sum, in the SLP vectoriser |
 
+use rustc_hash::FxHashMap;
+
 use super::{Planner, Tree};
 use crate::plan::timing::{ALWAYS, Timing};
-use crate::plan::{Graph, Node, Op, Scope, Time};
+use crate::plan::{Feed, Graph, Node, Op, Scope, Time};
 
-/// The fewest terms that the SLP vectoriser makes a horizontal sum of.
+/// The fewest like terms that the SLP vectoriser makes a horizontal sum of.
 const HORIZONTAL_TERMS: usize = 4;
 /// The cycles to move a value into a vector, sum across it and move the sum out.
 const HORIZONTAL_CYCLES: Time = 6;
@@ -21,27 +23,34 @@ const ROOM_FOR_CONSTANT: Time = 2;
 /// Which new operations need a pin on an operand.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pins {
-    /// Those on a recurrence.
-    pub carried: bool,
+    /// Those on a recurrence with an operand that arrives after this. Older values are in memory
+    /// by now, where a vector can fetch them.
+    pub carried_after: Option<Time>,
     /// Those that follow the join of a constant.
     pub constant: bool,
 }
 
 pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> Pins {
     let Some(hardware) = planner.machine.hardware else { return Pins::default() };
-    if tree.ty.is_float() {
-        // Dropping `reassoc` is enough, where the back end heeds it.
-        return Pins { carried: planner.downstream.ignores_float_flags, constant: false };
-    }
+
     let arrivals = || {
         let variables = tree.leaves().filter(|&id| !graph[id].is_constant());
         variables.map(|id| timing.arrival(graph, id, tree.root))
     };
+    let carried_after = timing.recurrence_of(tree.root).map(|recurrence| {
+        let recent = (f64::from(Feed::IN_FLIGHT) - 0.5) * timing.recurrence_cycles(recurrence);
+        arrivals().fold(0, Time::max) - recent as Time
+    });
+    if tree.ty.is_float() {
+        // Dropping `reassoc` is enough, where the back end heeds it.
+        let carried_after = carried_after.filter(|_| planner.downstream.ignores_float_flags);
+        return Pins { carried_after, constant: false };
+    }
     let spread = || arrivals().fold(0, Time::max) - arrivals().fold(-ALWAYS, Time::min);
     let is_word = !tree.ty.is_vector() && tree.ty.bits() <= hardware.word_bits;
     let has_constant = tree.terms().any(|term| graph[term.value].is_constant());
     Pins {
-        carried: graph.scope == Scope::InnermostLoop,
+        carried_after: carried_after.filter(|_| graph.scope == Scope::InnermostLoop),
         constant: is_word && has_constant && spread() >= ROOM_FOR_CONSTANT,
     }
 }
@@ -58,7 +67,7 @@ pub fn delay(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> 
     let at_root = |test: fn(&Node) -> bool| root.operands.iter().any(|&id| test(&graph[id]));
     let is_fused = tree.terms().filter(|term| term.times.is_some()).count() >= 2;
 
-    if is_carried && planner.downstream.vectorizers && tree.term_count() >= HORIZONTAL_TERMS {
+    if is_carried && planner.downstream.vectorizers && has_like_terms(graph, tree) {
         HORIZONTAL_CYCLES
     } else if is_carried && (is_fused || tree.ty.is_int()) && at_root(|node| node.op == Op::Phi)
         || pins(planner, graph, timing, tree).constant && !at_root(Node::is_constant)
@@ -67,4 +76,13 @@ pub fn delay(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> 
     } else {
         0
     }
+}
+
+/// Whether enough terms are the same operation for them to be the lanes of a vector.
+fn has_like_terms(graph: &Graph, tree: &Tree) -> bool {
+    let mut counts: FxHashMap<Op, usize> = FxHashMap::default();
+    for term in tree.terms() {
+        *counts.entry(term.times.map_or(graph[term.value].op, |_| Op::MulAdd)).or_default() += 1;
+    }
+    counts.into_iter().any(|(op, count)| count >= HORIZONTAL_TERMS && op != Op::Input)
 }

@@ -21,6 +21,7 @@ mod sum;
 use std::ops::Range;
 
 use log::debug;
+use rustc_hash::FxHashMap;
 
 pub use find::{Tree, find};
 pub use fit::Fitter;
@@ -31,6 +32,8 @@ use super::{Graph, Id, Machine, Node, Op, Refusal, Scope, Time, Work};
 
 /// A loop must get this much faster for its trees to change: the model is not exact.
 const MARGIN: f64 = 0.92;
+/// A block's trees must save this share of its longest path.
+const LEAST_SHARE: f64 = 0.05;
 /// The caps on a tree's width and on a polynomial's powers that are tried for a loop. Wider
 /// shapes are shorter but can cost more operations.
 const EFFORTS: [u32; 4] = [1, 2, 4, u32::MAX];
@@ -103,29 +106,41 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Changes every tree that gets shorter, in each block that waits on latency.
+    /// Changes the trees of each block that waits on latency, if together they shorten it enough.
     fn plan_blocks(&self, graph: &mut Graph) -> Vec<Verdict> {
         let timing = self.time(graph);
-        let mut last_block = None;
-        self.reshape_all(graph, timing, u32::MAX, |graph, timing, tree| {
+        let mut spans = FxHashMap::default();
+        let mut verdicts = self.reshape_all(graph, timing, u32::MAX, |graph, timing, tree| {
             let block = graph.block_of(tree.root);
-            let waits = match last_block {
-                Some((last, waits)) if last == block => waits,
-                _ => self.waits_on_latency(graph, timing, block),
-            };
-            last_block = Some((block, waits));
-            if waits { Ok(()) } else { Err(Refusal::ThroughputBound) }
-        })
+            let span = spans.entry(block).or_insert_with(|| self.span(graph, timing, block));
+            span.map(|_| ()).ok_or(Refusal::ThroughputBound)
+        });
+        let mut first = 0;
+        for trees in self.trees.chunk_by(|a, b| graph.block_of(a.root) == graph.block_of(b.root)) {
+            let verdicts = &mut verdicts[first..first + trees.len()];
+            first += trees.len();
+            let saved: f64 =
+                verdicts.iter().flatten().map(|it| it.gain.before - it.gain.after).sum();
+            let span = spans.get(&graph.block_of(trees[0].root)).copied().flatten();
+            if span.is_some_and(|span| saved < LEAST_SHARE * span) {
+                verdicts
+                    .iter_mut()
+                    .filter(|it| it.is_ok())
+                    .for_each(|it| *it = Err(Refusal::NotCritical));
+            }
+        }
+        verdicts
     }
 
-    fn waits_on_latency(&self, graph: &Graph, timing: &Timing, block: Id) -> bool {
+    /// The cycles that a block waits on its longest path; none if it is busy for as long.
+    fn span(&self, graph: &Graph, timing: &Timing, block: Id) -> Option<f64> {
         if self.machine.hardware.is_none() {
-            return true;
+            return Some(0.0);
         }
         let rest = &graph.order[graph.order.partition_point(|&id| id < block)..];
         let operations = &rest[..rest.partition_point(|&id| graph.block_of(id) == block)];
         let throughput = self.machine.throughput(&timing.usage(graph, operations));
-        throughput < MARGIN * timing.span(graph, operations) as f64
+        Some(timing.span(graph, operations) as f64).filter(|span| throughput < MARGIN * span)
     }
 
     /// Changes the trees together, at the least effort that makes the whole loop fastest.

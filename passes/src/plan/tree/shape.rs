@@ -139,7 +139,8 @@ impl<'a> Shaper<'a> {
 
     /// Adds an operation of the tree.
     pub fn push(&mut self, op: Op, operands: &[Timed]) -> Timed {
-        let is_carried = operands.iter().any(|operand| Timing::is_carried(operand.ready));
+        let is_recent = |after| operands.iter().any(|operand| operand.ready > after);
+        let is_carried = self.pins.carried_after.is_some_and(is_recent);
         let mut operands: smallvec::SmallVec<[Timed; 3]> = operands.into();
         if op == Op::Join(self.tree.operator) || op == Op::Sub {
             for operand in &mut operands {
@@ -180,6 +181,6 @@ impl<'a> Shaper<'a> {
         let has_constant = || node.operands.iter().any(|&id| self.graph[id].is_constant());
         is_partial
             && operand.ready != ALWAYS
-            && (self.pins.carried && is_carried || self.pins.constant && has_constant())
+            && (is_carried || self.pins.constant && has_constant())
     }
 }

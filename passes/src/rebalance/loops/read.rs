@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
+use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev};
 use crate::plan::blocking::{Access, Exit, Limit, Motion, Problem};
 use crate::plan::{Element, Graph, Id, Lanes, Node, Op, Operator, Refusal, Work};
 use crate::rebalance::memory;
@@ -74,7 +74,7 @@ pub fn read<'f>(
         graph: code.graph,
         steps: FxHashMap::default(),
         accesses: Vec::new(),
-        may_alias: may_alias(evolution, l, &code.values, &accesses),
+        may_alias: memory::may_alias(evolution, l, &code.values, &accesses),
         counts: Vec::new(),
         limits: Vec::new(),
         exits: Vec::new(),
@@ -244,28 +244,6 @@ impl<'f> Reader<'f> {
             graph[phi].operands[0] = initial;
         }
     }
-}
-
-fn may_alias<'f>(
-    evolution: Evolution<'f>,
-    l: Loop<'f>,
-    values: &Values<'f>,
-    accesses: &[memory::Access<'f>],
-) -> Vec<(usize, usize)> {
-    let located = |access: &memory::Access<'f>| {
-        let is_invariant =
-            |base: &Value| base.as_instruction().is_none_or(|it| !l.contains(it.block()));
-        Some((values.instruction(access.id), evolution.base(access.address).filter(is_invariant)?))
-    };
-    let pairs =
-        (0..accesses.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-    let may_alias = |&(a, b): &(usize, usize)| {
-        let (a, b) = (&accesses[a], &accesses[b]);
-        let is_apart =
-            || located(a).zip(located(b)).is_some_and(|(a, b)| evolution.never_alias(a, b));
-        (a.is_store || b.is_store) && (a.family == b.family || !is_apart())
-    };
-    pairs.filter(may_alias).collect()
 }
 
 fn leaves_only_state<'f>(region: &Region<'f>, l: Loop<'f>, latch: Block<'f>) -> bool {
