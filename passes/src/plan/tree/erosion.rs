@@ -15,8 +15,8 @@ use crate::plan::{Feed, Graph, Node, Op, Scope, Time};
 
 /// The fewest like terms that the SLP vectoriser makes a horizontal sum of.
 const HORIZONTAL_TERMS: usize = 4;
-/// The cycles to move a value into a vector, sum across it and move the sum out.
-const HORIZONTAL_CYCLES: Time = 6;
+/// The cycles to move a value into a vector, multiply it, sum across it and move the sum out.
+const HORIZONTAL_CYCLES: Time = 14;
 /// A tree with this spread between its terms' arrivals has room for its constant early on.
 const ROOM_FOR_CONSTANT: Time = 2;
 
