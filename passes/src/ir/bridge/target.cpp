@@ -1,4 +1,8 @@
 // The target's cost tables and scheduling model.
+
+// Whatever these headers' own build had, `schedulingClass` needs the layout with a name.
+#define LLVM_ENABLE_DUMP
+
 #include "bridge.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -10,6 +14,9 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 
+#include <cstddef>
+#include <cstring>
+#include <dlfcn.h>
 #include <memory>
 
 using namespace llvm;
@@ -34,6 +41,21 @@ static unsigned toCount(InstructionCost Cost) {
 #else
   return static_cast<unsigned>(*Cost.getValue());
 #endif
+}
+
+/// The host's row for a scheduling class, which only the host may read; null unless it has one
+/// timing. Rows start with a name only where LLVM was built with its `dump` methods, and builds of
+/// one version differ in that: Debian's has them, and rustc's has not.
+static const MCSchedClassDesc *schedulingClass(const MCSchedModel &Model, unsigned Index) {
+  static const bool HasNames = dlsym(RTLD_DEFAULT, "_ZNK4llvm5Value4dumpEv") != nullptr;
+  constexpr size_t Start = offsetof(MCSchedClassDesc, WriteProcResIdx) - sizeof(uint16_t);
+  constexpr size_t End = offsetof(MCSchedClassDesc, NumReadAdvanceEntries) + sizeof(uint16_t);
+  const size_t Stride = HasNames ? sizeof(MCSchedClassDesc) : End - Start;
+  const char *Row = reinterpret_cast<const char *>(Model.SchedClassTable) + (Index * Stride);
+  MCSchedClassDesc Copy{};
+  std::memcpy(reinterpret_cast<char *>(&Copy) + Start, Row + (HasNames ? Start : 0), End - Start);
+  return Copy.isValid() && !Copy.isVariant() ? reinterpret_cast<const MCSchedClassDesc *>(Row)
+                                             : nullptr;
 }
 
 extern "C" {
@@ -76,14 +98,18 @@ unsigned espalier_resize_cost(const TargetTransformInfo *Target, Type *To, Type 
 
 /// Null if this LLVM has no back end for the module's triple.
 Processor *espalier_processor_create(const Module *M, Text Name, Text Features) {
+#if LLVM_VERSION_MAJOR == 21
+  const auto &Triple = M->getTargetTriple().str();
+#else
+  const auto &Triple = M->getTargetTriple();
+#endif
   std::string Error;
-  const Target *Found = TargetRegistry::lookupTarget(M->getTargetTriple(), Error);
+  const Target *Found = TargetRegistry::lookupTarget(Triple, Error);
   if (!Found)
     return nullptr;
   auto Result = std::make_unique<Processor>();
   Result->Instructions.reset(Found->createMCInstrInfo());
-  Result->Subtarget.reset(
-      Found->createMCSubtargetInfo(M->getTargetTriple(), toRef(Name), toRef(Features)));
+  Result->Subtarget.reset(Found->createMCSubtargetInfo(Triple, toRef(Name), toRef(Features)));
   return Result->Instructions && Result->Subtarget ? Result.release() : nullptr;
 }
 
@@ -109,11 +135,11 @@ bool espalier_instruction_timing(const Processor *P, Text Name, int *Latency, do
   const MCSchedModel &Model = P->Subtarget->getSchedModel();
   if (Found == Opcodes.end() || Table.getName(*Found) != toRef(Name) || !Model.hasInstrSchedModel())
     return false;
-  const MCSchedClassDesc &Class = *Model.getSchedClassDesc(Table.get(*Found).getSchedClass());
-  if (!Class.isValid() || Class.isVariant())
+  const MCSchedClassDesc *Class = schedulingClass(Model, Table.get(*Found).getSchedClass());
+  if (!Class)
     return false;
-  *Latency = MCSchedModel::computeInstrLatency(*P->Subtarget, Class);
-  *Interval = MCSchedModel::getReciprocalThroughput(*P->Subtarget, Class);
+  *Latency = MCSchedModel::computeInstrLatency(*P->Subtarget, *Class);
+  *Interval = MCSchedModel::getReciprocalThroughput(*P->Subtarget, *Class);
   return true;
 }
 }
