@@ -1,8 +1,11 @@
 //! Compiles the C++ bridge against the LLVM that the Cargo feature names.
 
-use std::{env, process};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, process};
 
-use find_llvm::Llvm;
+use find_llvm::{Llvm, MAJORS};
 
 /// The last LLVM that the `llvm-plugin` crate can load a plugin into.
 const LAST_CRATE_HOST: u32 = 18;
@@ -12,11 +15,14 @@ fn main() {
         .filter_map(|(name, _)| name.strip_prefix("CARGO_FEATURE_LLVM")?.parse().ok())
         .collect();
     let [major] = majors[..] else {
-        eprintln!("Choose one LLVM, as in: --no-default-features --features llvm14");
+        eprintln!("Choose one LLVM, as in: --no-default-features --features llvm19");
         process::exit(1);
     };
     let llvm = Llvm::for_build_script(major);
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
 
+    println!("cargo::rustc-env=LLVM_MAJOR={major}");
+    println!("cargo::rustc-env=LLVM_MAJORS={} to {}", MAJORS.start(), MAJORS.end());
     println!("cargo::rustc-check-cfg=cfg(crate_host)");
     let mut sources = vec![
         "src/ir/bridge/addresses.cpp",
@@ -31,6 +37,9 @@ fn main() {
     if major <= LAST_CRATE_HOST {
         println!("cargo::rustc-cfg=crate_host");
         sources.extend(["src/host/own_analyses.cpp", "src/host/required_pass.cpp"]);
+        // That crate links libLLVM, which would bring a second LLVM into a host with another. The
+        // linker finds this empty script first.
+        fs::write(out.join("libLLVM.so"), "/* The host has LLVM. */").expect("OUT_DIR is writable");
     } else {
         sources.push("src/host/bridge.cpp");
     }
@@ -51,5 +60,31 @@ fn main() {
     }
     // The bridge only forwards calls, so more optimisation would only slow the build.
     build.std("c++17").opt_level(1).debug(false).flag("-fvisibility=hidden");
-    build.files(sources).compile("bridge");
+    // A host may be built without RTTI, as rustc's LLVM is.
+    build.flag("-fno-rtti");
+    let objects = build.files(sources).compile_intermediates();
+    weaken_imports(&llvm, &objects, &out.join("imports.txt"));
+    cc::Build::new().cpp(true).objects(objects).compile("bridge");
+}
+
+/// Lets the plugin load into an LLVM that lacks some of the C++ symbols that it uses, so that
+/// `host/check.rs` can say what is wrong. That file reads the `list` of them.
+fn weaken_imports(llvm: &Llvm, objects: &[PathBuf], list: &Path) {
+    let mut imports = BTreeSet::new();
+    for object in objects {
+        let undefined = run(llvm.tool("llvm-nm").args(["-u", "-j"]).arg(object));
+        imports.extend(undefined.lines().filter(|it| it.contains("4llvm")).map(str::to_owned));
+    }
+    fs::write(list, Vec::from_iter(imports).join("\n")).expect("OUT_DIR is writable");
+    for object in objects {
+        run(llvm.tool("llvm-objcopy").arg("--weaken-symbols").arg(list).arg(object));
+    }
+    // The calls in `llvm-plugin`'s own C++ are out of reach here, but can wait until they are made.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,lazy");
+}
+
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
 }

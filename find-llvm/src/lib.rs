@@ -1,8 +1,12 @@
 //! Finds an installed LLVM by its major version, the way `llvm-sys` does.
 
 use std::env;
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::process::{self, Command};
+
+/// The LLVMs that the plugin has a Cargo feature for.
+pub const MAJORS: RangeInclusive<u32> = 14..=22;
 
 /// The LLVM of the driver, and of the plugin unless a Cargo feature names another.
 pub const DEFAULT_MAJOR: u32 = 22;
@@ -18,6 +22,9 @@ impl Llvm {
     /// Looks under the prefix that `llvm-sys`'s variable names, or else on `PATH`.
     /// The error says what to install.
     pub fn find(major: u32) -> Result<Self, String> {
+        if !MAJORS.contains(&major) {
+            return Err(format!("LLVM {major} is not supported. {}", advice()));
+        }
         let variable = prefix_variable(major);
         let folder = env::var_os(&variable)
             .map(|prefix| PathBuf::from(prefix).join("bin"))
@@ -25,10 +32,7 @@ impl Llvm {
         [format!("llvm-config-{major}"), "llvm-config".to_owned()]
             .into_iter()
             .map(|name| Self { major, llvm_config: folder.join(name) })
-            .find(|llvm| {
-                llvm.ask("--version")
-                    .is_some_and(|version| version.starts_with(&format!("{major}.")))
-            })
+            .find(|llvm| llvm.is_its_major() && llvm.has_headers())
             .ok_or_else(|| {
                 format!(
                     "LLVM {major} was not found. Install it with its headers (on Debian and \
@@ -51,6 +55,20 @@ impl Llvm {
         self.ask(flag).unwrap_or_else(|| panic!("{} {flag} failed", self.llvm_config.display()))
     }
 
+    /// One of this LLVM's programs.
+    pub fn tool(&self, name: &str) -> Command {
+        Command::new(Path::new(&self.config("--bindir")).join(name))
+    }
+
+    fn is_its_major(&self) -> bool {
+        self.ask("--version").is_some_and(|it| it.starts_with(&format!("{}.", self.major)))
+    }
+
+    /// Debian ships `llvm-config` apart from the headers.
+    fn has_headers(&self) -> bool {
+        self.ask("--includedir").is_some_and(|it| Path::new(&it).join("llvm/Pass.h").exists())
+    }
+
     fn ask(&self, flag: &str) -> Option<String> {
         let output = Command::new(&self.llvm_config).arg(flag).output().ok()?;
         let text = String::from_utf8_lossy(&output.stdout);
@@ -58,7 +76,17 @@ impl Llvm {
     }
 }
 
-/// Since LLVM 18 the first release of a major version is `.1`.
+/// What to do for want of a supported LLVM.
+pub fn advice() -> String {
+    format!(
+        "Install one from {} to {} with its headers (on Debian and Ubuntu: apt install \
+         llvm-{DEFAULT_MAJOR}-dev).",
+        MAJORS.start(),
+        MAJORS.end()
+    )
+}
+
+/// Since LLVM 18 the first release of a major version is `.1`, but `llvm-plugin` asks for 18.0.
 fn prefix_variable(major: u32) -> String {
-    format!("LLVM_SYS_{major}{}_PREFIX", u32::from(major >= 18))
+    format!("LLVM_SYS_{major}{}_PREFIX", u32::from(major >= 19))
 }

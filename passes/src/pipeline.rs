@@ -42,10 +42,18 @@ pub trait FunctionPass {
 
 /// A place in LLVM's default pipelines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
 pub enum Point {
     BeforeVectorizers,
     Last,
+}
+
+/// What becomes of the code after a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Unoptimized,
+    Optimizing,
+    /// The linker will optimise it again.
+    PreLink,
 }
 
 /// A pass that is ready to join a pass manager.
@@ -101,15 +109,16 @@ pub fn named(text: &str) -> Result<Option<Scheduled>, String> {
 }
 
 /// The passes that run at `point` of a compiler's own pipeline.
-pub fn automatic(point: Point, optimizes: bool) -> Result<Vec<Scheduled>, String> {
+pub fn automatic(point: Point, phase: Phase) -> Result<Vec<Scheduled>, String> {
     let options = env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
-    listed(&options.to_string_lossy(), point, optimizes)
+    listed(&options.to_string_lossy(), point, phase)
         .map_err(|message| format!("in {OPTIONS_VARIABLE}: {message}"))
 }
 
 /// The passes of a comma-separated list run last, in its order. In an optimizing compiler the
 /// rebalancer also runs early, and unasked, ahead of the list.
-fn listed(options: &str, point: Point, optimizes: bool) -> Result<Vec<Scheduled>, String> {
+fn listed(options: &str, point: Point, phase: Phase) -> Result<Vec<Scheduled>, String> {
+    let optimizes = phase != Phase::Unoptimized;
     let mut requests = Vec::new();
     // The rebalancer's parameters may come without its name.
     let mut unasked = Request::parse(rebalance::NAME)?.expect("the table has the rebalancer");
@@ -136,7 +145,11 @@ fn listed(options: &str, point: Point, optimizes: bool) -> Result<Vec<Scheduled>
     for request in requests {
         let own_point = (optimizes && is_rebalancer(&request)).then_some(point);
         if own_point.is_some() || point == Point::Last {
-            scheduled.push(request.build(own_point)?);
+            let mut next = request.build(own_point)?;
+            if own_point.is_some() && phase == Phase::PreLink {
+                next.pass = Box::new(rebalance::LeftToLinker);
+            }
+            scheduled.push(next);
         }
     }
     Ok(scheduled)

@@ -16,7 +16,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, iter};
+use std::{env, fs};
 
 use libtest_mimic::{Arguments, Trial};
 use test_support::{Host, root, run};
@@ -71,7 +71,9 @@ fn run_script(host: &Host, path: &Path, script: &str) {
     ];
     let script = words.iter().fold(script.to_owned(), |text, (word, to)| text.replace(word, to));
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let search = iter::once(host.tools.clone()).chain(env::split_paths(&inherited));
+    // conda-forge keeps FileCheck in the second.
+    let search = [host.tools.clone(), host.tools.with_file_name("libexec/llvm")].into_iter();
+    let search = search.chain(env::split_paths(&inherited));
     run(Command::new("bash")
         .args(["-euxo", "pipefail", "-c", &script])
         .current_dir(scratch.path())

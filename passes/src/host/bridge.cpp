@@ -1,6 +1,7 @@
 // The host for LLVM 19 and later: forwards the pass builder's callbacks to `bridge.rs`.
 #include "../ir/bridge/bridge.h"
 
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
@@ -20,12 +21,12 @@ struct Manager {
 };
 
 // Rust's enums of the same names.
-enum class Point : uint8_t { BeforeVectorizers, Last };
+enum class Hook : uint8_t { VectorizerStart, OptimizerLast, PreLinkLast, FullLtoLast };
 enum class Change : uint8_t { Nothing, Instructions, Blocks };
 
 extern "C" {
 bool espalier_parse_pass(Text Name, Manager *To);
-void espalier_extend_pipeline(Point Where, bool Optimizes, Manager *To);
+void espalier_extend_pipeline(Hook Where, bool Optimizes, Manager *To);
 Text espalier_pass_name(size_t Slot);
 Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses, bool IsAlone);
 void espalier_finish_pass(void *Pass);
@@ -106,10 +107,16 @@ static bool parse(StringRef Name, Passes &To, ArrayRef<PassBuilder::PipelineElem
   return Inner.empty() && espalier_parse_pass(toText(Name), &Wrapped);
 }
 
-static auto extendAt(Point Where) {
-  return [Where](auto &To, OptimizationLevel Level, auto... /*Phase*/) {
+[[maybe_unused]] static bool isPreLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+/// Only OptimizerLast is told the phase, and only since LLVM 20.
+static auto extendAt(Hook Where) {
+  return [Where](auto &To, OptimizationLevel Level, auto... Phase) {
     Manager Wrapped = wrap(To);
-    espalier_extend_pipeline(Where, Level != OptimizationLevel::O0, &Wrapped);
+    espalier_extend_pipeline((isPreLink(Phase) || ...) ? Hook::PreLinkLast : Where,
+                             Level != OptimizationLevel::O0, &Wrapped);
   };
 }
 
@@ -128,8 +135,8 @@ void espalier_register(PassBuilder &Builder) {
         Callbacks->addClassToPassName(Name, Name);
   Builder.registerPipelineParsingCallback(parse<FunctionPassManager>);
   Builder.registerPipelineParsingCallback(parse<ModulePassManager>);
-  Builder.registerVectorizerStartEPCallback(extendAt(Point::BeforeVectorizers));
-  Builder.registerOptimizerLastEPCallback(extendAt(Point::Last));
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(extendAt(Point::Last));
+  Builder.registerVectorizerStartEPCallback(extendAt(Hook::VectorizerStart));
+  Builder.registerOptimizerLastEPCallback(extendAt(Hook::OptimizerLast));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(extendAt(Hook::FullLtoLast));
 }
 }

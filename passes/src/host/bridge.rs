@@ -2,11 +2,12 @@
 
 use std::ffi::{c_char, c_void};
 
+use super::hook::Hook;
 use super::{guarded, run_on_function, start_logging};
 use crate::PASSES;
 use crate::ir::Change;
 use crate::ir::ffi::{self, Text};
-use crate::pipeline::{self, Point, Scheduled};
+use crate::pipeline::{self, Scheduled};
 
 /// How many rows of the table `bridge.cpp` has classes for. LLVM names a pass by its class.
 const SLOTS: usize = 12;
@@ -64,12 +65,8 @@ unsafe extern "C" fn espalier_parse_pass(text: Text, manager: *mut Manager) -> b
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn espalier_extend_pipeline(
-    point: Point,
-    optimizes: bool,
-    manager: *mut Manager,
-) {
-    for scheduled in guarded(|| pipeline::automatic(point, optimizes)) {
+unsafe extern "C" fn espalier_extend_pipeline(hook: Hook, optimizes: bool, manager: *mut Manager) {
+    for scheduled in hook.passes(optimizes) {
         // SAFETY: the bridge passes a live manager.
         unsafe { add(manager, scheduled) }
     }

@@ -3,6 +3,9 @@
 
 #[cfg(not(crate_host))]
 mod bridge;
+#[cfg(not(test))]
+mod check;
+mod hook;
 #[cfg(crate_host)]
 mod plugin_crate;
 

@@ -11,9 +11,10 @@ use llvm_plugin::{
     ModuleAnalysisManager, OptimizationLevel, PassBuilder, PipelineParsing, PreservedAnalyses,
 };
 
+use super::hook::Hook;
 use super::{guarded, run_on_function, start_logging};
 use crate::ir::{Change, ffi};
-use crate::pipeline::{self, Point, Scheduled};
+use crate::pipeline::{self, Scheduled};
 
 #[repr(C)]
 struct RawAnalyses([u8; 0]);
@@ -41,10 +42,14 @@ fn register(builder: &mut PassBuilder) {
         parse(text, |pass| manager.add_pass(pass))
     });
     builder.add_vectorizer_start_ep_callback(|manager, level| {
-        automatic(Point::BeforeVectorizers, level).for_each(|pass| manager.add_pass(pass));
+        automatic(Hook::VectorizerStart, level).for_each(|pass| manager.add_pass(pass));
     });
     builder.add_optimizer_last_ep_callback(|manager, level| {
-        automatic(Point::Last, level).for_each(|pass| manager.add_pass(pass));
+        automatic(Hook::OptimizerLast, level).for_each(|pass| manager.add_pass(pass));
+    });
+    #[cfg(not(feature = "llvm14"))]
+    builder.add_full_lto_last_ep_callback(|manager, level| {
+        automatic(Hook::FullLtoLast, level).for_each(|pass| manager.add_pass(pass));
     });
 }
 
@@ -55,9 +60,9 @@ fn parse(text: &str, add: impl FnOnce(Hosted)) -> PipelineParsing {
     }
 }
 
-fn automatic(point: Point, level: OptimizationLevel) -> impl Iterator<Item = Hosted> {
+fn automatic(hook: Hook, level: OptimizationLevel) -> impl Iterator<Item = Hosted> {
     let optimizes = !matches!(level, OptimizationLevel::O0);
-    guarded(|| pipeline::automatic(point, optimizes)).into_iter().map(Hosted::new)
+    hook.passes(optimizes).into_iter().map(Hosted::new)
 }
 
 /// Adds a function pass that LLVM also runs on `optnone` functions, which the crate cannot do.

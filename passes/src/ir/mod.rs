@@ -5,6 +5,7 @@
 //! the reason for each `unsafe` block here that says only "the handle is live".
 
 mod address;
+mod annotation;
 mod block;
 mod builder;
 mod cleanup;

@@ -10,6 +10,7 @@
 //! back, so what the pass declines it has not touched. It declines where the target would not run
 //! the result faster, and says why in a remark.
 
+mod abstain;
 mod classify;
 mod forward;
 pub mod hardware;
@@ -24,6 +25,8 @@ use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
 use crate::pipeline::{FunctionPass, Point};
 use crate::schedule;
+
+pub use abstain::LeftToLinker;
 
 pub const NAME: &str = "rebalance-adds";
 
@@ -63,6 +66,9 @@ struct Rebalance {
 
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
+        if abstain::is_switched_off(function, self.point) {
+            return;
+        }
         let datapath = self.datapath.as_ref();
         let hardware = if datapath.is_some() { Some(None) } else { self.hardware.of(function) };
         let Some(hardware) = hardware else { return };

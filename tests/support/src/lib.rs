@@ -4,6 +4,7 @@
 pub mod bench;
 pub mod kernels;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -32,10 +33,16 @@ pub struct Host {
 }
 
 impl Host {
-    /// Every host that the tests cover, the default first.
+    /// Every host that the tests cover, the default first; or those that `ESPALIER_TEST_LLVM` lists.
     pub fn all() -> &'static [Host] {
         static HOSTS: OnceLock<Vec<Host>> = OnceLock::new();
-        HOSTS.get_or_init(|| [DEFAULT_MAJOR, 14].map(Host::new).into())
+        HOSTS.get_or_init(|| {
+            let Ok(list) = env::var("ESPALIER_TEST_LLVM") else {
+                return [DEFAULT_MAJOR, 19, 14].map(Host::new).into();
+            };
+            let majors = list.split(',').map(|major| major.trim().parse());
+            majors.map(|it| Host::new(it.expect("ESPALIER_TEST_LLVM is like 15,17"))).collect()
+        })
     }
 
     /// The host of a plain `cargo build`.
@@ -52,17 +59,8 @@ impl Host {
     /// The release build of the plugin, brought up to date on first use.
     pub fn plugin(&self) -> &Path {
         self.plugin.get_or_init(|| {
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo.current_dir(root()).args(["build", "--release", "--quiet"]);
-            let mut target = root().join("target");
-            if self.major != DEFAULT_MAJOR {
-                // Every build is called libpasses.so, so each needs a folder of its own.
-                let feature = format!("llvm{}", self.major);
-                cargo.args(["-p", "passes", "--no-default-features", "--features", &feature]);
-                target.push(feature);
-            }
-            run(cargo.arg("--target-dir").arg(&target));
-            target.join("release/libpasses.so")
+            let mut build = Command::new(root().join("packaging/build"));
+            run(build.arg(self.major.to_string()).env("CARGO", env!("CARGO"))).stdout.trim().into()
         })
     }
 
@@ -87,6 +85,16 @@ impl Host {
     /// The flag that loads the plugin into this LLVM's clang.
     pub fn plugin_flag(&self) -> String {
         format!("-fpass-plugin={}", self.plugin().display())
+    }
+
+    /// The flag that makes this LLVM's clang link with its own lld.
+    pub fn lld_flag(&self) -> String {
+        format!("--ld-path={}", self.tools.join("ld.lld").display())
+    }
+
+    /// The flag that has clang load the plugin into lld, for link-time optimisation.
+    pub fn linker_plugin_flag(&self) -> String {
+        format!("-Wl,--load-pass-plugin={}", self.plugin().display())
     }
 }
 

@@ -30,7 +30,7 @@ impl Target {
     /// AArch64 under qemu-user, with Debian's cross libraries.
     pub fn aarch64() -> Self {
         // The default host's linker serves every host.
-        let linker = format!("--ld-path={}", Host::default_host().tools.join("ld.lld").display());
+        let linker = Host::default_host().lld_flag();
         let flags = vec!["--target=aarch64-linux-gnu".into(), linker];
         Self::new(flags, &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"])
     }
