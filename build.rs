@@ -6,5 +6,6 @@ fn main() {
     println!("cargo::rustc-link-search=native={libraries}");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{libraries}");
     println!("cargo::rustc-link-lib=dylib=LLVM");
+    println!("cargo::rustc-env=LLVM_MAJOR={}", llvm.major);
     println!("cargo::rustc-env=LLVM_BINDIR={}", llvm.config("--bindir"));
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, Parser, value_parser};
 
 use crate::source::{Language, Source};
-use crate::{generate, show};
+use crate::{flags, generate, show};
 
 /// Compiles expressions, PL/0' and assignment lists to LLVM IR, for Espalier's passes to work on
 #[derive(Parser)]
@@ -49,6 +49,8 @@ pub enum Command {
         #[command(flatten)]
         options: show::Options,
     },
+    /// Print the flags that load the plugin into a compiler or its linker
+    Flags(flags::Options),
     /// Evaluate expressions, one a line
     Repl,
     /// Write a random PL/0' program, rich in chains and recurrences
@@ -86,7 +88,7 @@ pub struct Compile {
     /// Run this pipeline through opt, with the plugin loaded
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<String>,
-    /// The plugin [default: libpasses.so beside this program, or in ../lib]
+    /// The plugin [default: libpasses.so beside this program, or the installed one]
     #[arg(long, value_name = "PATH", requires = "passes")]
     pub plugin: Option<PathBuf>,
 }

@@ -6,6 +6,7 @@
 
 mod cli;
 mod codegen;
+mod flags;
 mod generate;
 mod mlir;
 mod output;
@@ -70,6 +71,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             Destination::standard_output().write(tree.as_bytes())?;
         }
         Command::Show { options } => show::run(&options)?,
+        Command::Flags(options) => Destination::standard_output().write(&flags::line(&options)?)?,
         Command::Repl => return repl::run(),
         Command::Generate { options, output } => {
             Destination::new(&output)?.write(generate::program(&options).as_bytes())?;

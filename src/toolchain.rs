@@ -7,10 +7,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use inkwell::targets::TargetMachine;
 use tempfile::TempDir;
 
+const MAJOR: &str = env!("LLVM_MAJOR");
 const PLUGIN: &str = "libpasses.so";
 const SIGSEGV: i32 = 11;
 const SIGPIPE: i32 = 13;
@@ -35,13 +36,18 @@ pub fn find_plugin(chosen: Option<&Path>) -> Result<PathBuf> {
         let found = path.canonicalize();
         return found.with_context(|| format!("cannot find the plugin {}", path.display()));
     }
+    plugin_for(MAJOR).map_err(|error| anyhow!("{error}, or pass --plugin"))
+}
+
+/// The absolute path of the plugin for one LLVM: in the driver's build folder, or under its prefix.
+pub fn plugin_for(major: &str) -> Result<PathBuf> {
     let driver = env::current_exe()?;
-    let beside = driver.with_file_name(PLUGIN);
-    let installed = driver.with_file_name("..").join("lib").join(PLUGIN);
-    beside.canonicalize().or_else(|_| installed.canonicalize()).ok().with_context(|| {
+    let beside = (major == MAJOR).then(|| driver.with_file_name(PLUGIN));
+    let prefix = driver.ancestors().nth(2).unwrap_or(Path::new("/"));
+    let installed = prefix.join(format!("lib/espalier/llvm-{major}")).join(PLUGIN);
+    beside.iter().chain([&installed]).find_map(|path| path.canonicalize().ok()).with_context(|| {
         format!(
-            "the plugin is neither {} nor {}: build it with `cargo build`, or pass --plugin",
-            beside.display(),
+            "there is no plugin for LLVM {major} at {}: run `scripts/install --llvm {major}`",
             installed.display()
         )
     })

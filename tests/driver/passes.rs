@@ -110,8 +110,8 @@ fn mem2reg_rebalance_shortens_a_carried_sum() {
 #[test]
 fn the_plugin_is_found_beside_the_driver_or_in_lib() {
     let prefix = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let [bin, lib] = ["bin", "lib"].map(|name| prefix.path().join(name));
-    [&bin, &lib].into_iter().try_for_each(fs::create_dir).unwrap();
+    let [bin, lib] = ["bin", "lib/espalier/llvm-22"].map(|name| prefix.path().join(name));
+    [&bin, &lib].into_iter().try_for_each(fs::create_dir_all).unwrap();
     // A link: a copy could still be open for writing in another test's fork when it is run.
     fs::hard_link(DRIVER, bin.join("espalier")).unwrap();
     let run = || {
