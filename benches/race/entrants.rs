@@ -3,14 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use test_support::bench::{Loaded, Options, Rounds};
-use test_support::kernels::{Kernel, Target, output_bytes};
+use test_support::bench::{Buffers, Loaded, Options, Repeat, Rounds};
+use test_support::kernels::{Kernel, Target};
 
 const ROUNDS: Rounds = Rounds { count: 56, turn: Duration::from_micros(200) };
-const PAGE: usize = 4096;
-
-/// `repeat` in `benches/harness/repeat.c`.
-type Repeat = unsafe extern "C" fn(input: *const u8, output: *mut u8, n: usize, calls: usize);
 
 pub struct Entrants<'a> {
     pub kernel: &'a Kernel,
@@ -38,13 +34,22 @@ impl<'a> Entrants<'a> {
         kernel: &'a Kernel,
         target: &Target,
         options: &Options,
+        lto: Option<&str>,
         lengths: &[usize],
     ) -> Result<Self> {
         let mut unrolling_gcc = options.gcc();
         unrolling_gcc.args(["-funroll-loops", "-fvariable-expansion-in-unroller"]);
+        let (mut with_plugin, mut clang) = (options.clang_with_plugin(), options.clang());
+        if let Some(kind) = lto {
+            let flags = [format!("-flto={kind}"), "-fuse-ld=lld".to_owned()];
+            let load =
+                options.plugin().map(|it| format!("-Wl,--load-pass-plugin={}", it.display()));
+            with_plugin.args(&flags).args(load);
+            clang.args(&flags);
+        }
         let compilers = [
-            ("the plugin", options.clang_with_plugin()),
-            ("clang", options.clang()),
+            ("the plugin", with_plugin),
+            ("clang", clang),
             ("GCC", options.gcc()),
             ("GCC with unrolling", unrolling_gcc),
         ];
@@ -63,13 +68,8 @@ impl<'a> Entrants<'a> {
     }
 
     pub fn time(&self, n: usize) -> Lap {
-        let data = self.kernel.input.generate(n);
-        let mut memory = vec![0; data.len() + output_bytes(n) + 3 * PAGE];
-        // The output lies half a page off the input, or loads would wait for unrelated stores.
-        let start = memory.as_ptr().align_offset(PAGE);
-        let gap = data.len().next_multiple_of(PAGE) + PAGE / 2;
-        let (input, output) = memory[start..].split_at_mut(gap);
-        input[..data.len()].copy_from_slice(&data);
+        let mut buffers = Buffers::new(self.kernel.input, n);
+        let (input, output) = buffers.split();
 
         let repeats: Vec<Vec<Repeat>> = (self.builds.iter())
             // SAFETY: every build links repeat.c, whose function has this type.

@@ -43,6 +43,9 @@ struct Arguments {
     /// Time from 1 to 1,000,000 elements: six kernels, unless a filter names others
     #[arg(long)]
     sweep: bool,
+    /// Build both of clang's entrants with link-time optimisation
+    #[arg(long, value_parser = ["full", "thin"])]
+    lto: Option<String>,
     /// Also draw the results
     #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
@@ -59,7 +62,7 @@ fn main() -> Result<()> {
     // Everything is built before anything is timed.
     let field: Vec<Entrants> = kernels
         .par_iter()
-        .map(|kernel| Entrants::build(kernel, &target, options, lengths))
+        .map(|kernel| Entrants::build(kernel, &target, options, arguments.lto.as_deref(), lengths))
         .collect::<Result<_>>()?;
 
     println!("{setting}");

@@ -3,6 +3,7 @@
 
 pub mod bench;
 pub mod kernels;
+pub mod rust_kernels;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,12 @@
 //! What the benchmarks share: their options, their loader, their clock and their tables.
 
+mod buffers;
 mod loaded;
 mod options;
 mod table;
 mod timing;
 
+pub use buffers::{Buffers, Repeat};
 pub use loaded::Loaded;
 pub use options::Options;
 pub use table::{Table, figure};

@@ -78,5 +78,5 @@ impl Options {
 }
 
 fn host() -> &'static Host {
-    Host::default_host()
+    &Host::all()[0]
 }
