@@ -1,0 +1,76 @@
+// Blocked loops give the original's results for every trip count and every overlap of their
+// buffers, and read nothing past a guard page at either end.
+// RUN: clang -O0 -DNAME=plain -c %s -o %t.plain.o && clang -O1 -c %s -o %t.main.o
+// RUN: for arch in x86-64 native; do \
+// RUN:   %clang -O2 -march=$arch -DNAME=fast -Rpass=rebalance-adds -c %s -o %t.fast.o 2>&1 | FileCheck %s; \
+// RUN:   clang %t.main.o %t.plain.o %t.fast.o -o %t; %t; \
+// RUN: done
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+// Each loop touches at most `4 * n` bytes of each buffer.
+typedef uint64_t Loop(const void *in, void *out, size_t n);
+enum { LOOPS = 12 };
+
+#ifdef NAME
+#define LOOP(name, In, Out) static uint64_t name(const In *in, Out *out, size_t n)
+typedef uint32_t __attribute__((may_alias, aligned(1))) Word;
+
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(hash, uint8_t, void) { uint32_t h = 7; for (size_t i = 0; i < 4 * n; i++) h = h * 31 + in[i]; return h; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(down, Word, void) { uint32_t h = 1; while (n--) h = (h + in[n]) * 0x9e3779b1; return h; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(masked, Word, Word) { uint32_t s = -n; for (size_t i = 0; i < n; i++) out[i] = s = (s * 69069 + 1) & 0x7fffffff; return s; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(prefix, Word, Word) { uint32_t s = 0; for (size_t i = 0; i < n; i++) out[i] = s = s * 3 + in[i]; return s; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(recalled, Word, Word) { for (size_t i = 1; i < n; i++) out[i] = 77 * out[i - 1] - in[i]; return 0; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(terminated, uint8_t, void) { uint64_t h = 0; if (n) for (; *in; in++) h = h * 1000003 + *in; return h; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(adler, uint8_t, void) { uint32_t a = n, b = 65520; for (size_t i = 0; i < 4 * n; i++) a = (a + in[i]) % 65521, b = (b + a) % 65521; return b << 16 | a; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(unrolled, uint8_t, void) { uint32_t a = 1, b = 0; for (size_t i = 0; i + 4 <= 4 * n; i += 4) b += a += in[i], b += a += in[i + 1], b += a += in[i + 2], b += a += in[i + 3]; return (uint64_t)b << 32 | a; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(in_memory, uint8_t, Word) { if (n) for (size_t i = 0; i < 4 * n; i++) *out = *out * 131 + in[i]; return 0; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(leap, void, void) { uint64_t a = 0, b = 1; while (n--) { uint64_t c = 12345 * b + a; a = b, b = c; } return b; }
+// A state of one bit, in which 1 is -1.
+LOOP(latch, Word, Word) { _Bool seen = 0; for (size_t i = n; i--;) out[i] = seen |= in[i] % 64 < 40; return seen; }
+LOOP(peak, Word, Word) { uint32_t m = 0; for (size_t i = 0; i < n; i++) out[i] = m = in[i] > m ? in[i] : m; return m; }
+
+void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, latch, peak};
+#else
+extern Loop *const plain[LOOPS], *const fast[LOOPS];
+enum { PAGE = 1 << 16, LONGEST = 200 };
+
+// Runs a loop on fresh bytes, and returns a digest of its result and of all that it wrote.
+static uint64_t digest(Loop *loop, uint8_t *page, long in, long out, size_t n) {
+  long low = in < out ? in : out, high = (in < out ? out : in) + 4 * n;
+  for (long i = low; i < high; i++) page[i] = 1 + (i * i + n) % 251;
+  if (n) page[in + 4 * n - 1] = 0;
+  uint64_t sum = loop(page + in, page + out, n);
+  for (long i = low; i < high; i++) sum = (sum ^ page[i]) * 1099511628211;
+  return sum;
+}
+
+int main(void) {
+  uint8_t *page = (uint8_t *)mmap(0, 3 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + PAGE;
+  mprotect(page, PAGE, PROT_READ | PROT_WRITE);
+  static const long gaps[] = {0, 1, 3, 4, 8, 28, 32, 60, 64, 124, 128, 256, 4 * LONGEST};
+  for (int which = 0; which < LOOPS; which++)
+    for (size_t n = 0; n <= LONGEST; n++)
+      for (size_t g = 0; g < sizeof gaps / sizeof *gaps; g++) {
+        long gap = gaps[g], end = PAGE - 4 * n;
+        long places[][2] = {{0, gap}, {gap, 0}, {end, end - gap}, {end - gap, end}};
+        for (int p = 0; p < 4; p++) {
+          long in = places[p][0], out = places[p][1];
+          if (digest(plain[which], page, in, out, n) != digest(fast[which], page, in, out, n))
+            return printf("loop %d differs: n = %zu, in = %ld, out = %ld\n", which, n, in, out), 1;
+        }
+      }
+}
+#endif
