@@ -12,20 +12,21 @@ use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
 use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, Type, check};
 use crate::schedule;
 
-/// Rebalances every region once. Refusals are reported if `explains`.
+/// Rebalances every region once. Refusals are reported if `explains`. Returns whether the changes
+/// may have made others worth while.
 pub fn rebalance(
     function: &Function,
     hardware: Option<&Hardware>,
     datapath: Option<&schedule::Options>,
     point: Option<Point>,
     explains: bool,
-) {
+) -> bool {
     let is_early = point == Some(Point::BeforeVectorizers);
     // What is declined early is seen again at the end.
     let explains = explains && !is_early && remarks::are_wanted(function);
     let is_small = super::is_for_size(function);
     if is_small && !explains {
-        return;
+        return false;
     }
     let lowering = function.target();
     let machine = Machine { hardware, lowering: &lowering };
@@ -37,6 +38,7 @@ pub fn rebalance(
     // All is planned before any is written, since writing outdates the analyses.
     let (mut planned, mut lines) = (Vec::new(), Vec::new());
     let depths = Depths::default();
+    let mut chains = 0;
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
             || !region.instructions().any(extends_chain)
@@ -53,6 +55,9 @@ pub fn rebalance(
         if trees.is_empty() {
             continue;
         }
+        // A polynomial leaves several chains behind, and a loop's pace feeds back on itself.
+        chains += trees.iter().map(|tree| tree.levels.len()).sum::<usize>()
+            + usize::from(region.of_loop.is_some());
         let mut accesses = Vec::new();
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
@@ -108,6 +113,7 @@ pub fn rebalance(
             }
         }
     }
+    chains > 1
 }
 
 fn checked(graph: &Graph, tree: &Tree, rewrite: Rewrite) -> Verdict {
@@ -121,9 +127,9 @@ fn extends_chain(instruction: Instruction) -> bool {
     use Opcode::*;
     let kind = |it: Instruction| match it.opcode() {
         LLVMAdd | LLVMSub | LLVMMul | LLVMShl => Some(LLVMAdd),
-        LLVMFAdd | LLVMFSub | LLVMFNeg | LLVMFMul => Some(LLVMCall),
+        LLVMFAdd | LLVMFSub | LLVMFNeg | LLVMFMul | LLVMSelect => Some(LLVMCall),
         LLVMCall => it.intrinsic().map(|_| LLVMCall),
-        opcode @ (LLVMAnd | LLVMOr | LLVMXor | LLVMSelect) => Some(opcode),
+        opcode @ (LLVMAnd | LLVMOr | LLVMXor) => Some(opcode),
         _ => None,
     };
     let Some(own) = kind(instruction) else { return false };

@@ -52,8 +52,8 @@ define void @bits(<4 x i1> %a, <4 x i1> %b, <4 x i1> %c, <4 x i1> %d, ptr %o) {
 ; CHECK-NEXT: ret i32 %r
 define i32 @extrema(i32 %a, i32 %b, i32 %c, i32 %d) {
   %1 = call i32 @llvm.umax.i32(i32 %a, i32 %b)
-  %less = icmp ult i32 %1, %c
-  %2 = select i1 %less, i32 %c, i32 %1
+  %more = icmp ugt i32 %1, %c
+  %2 = select i1 %more, i32 %1, i32 %c
   %r = call i32 @llvm.umax.i32(i32 %2, i32 %d)
   ret i32 %r
 }
@@ -73,8 +73,8 @@ define <2 x double> @floats(<2 x double> %a, <2 x double> %b, <2 x double> %c, <
 
 ; Constants fold, and join first.
 ; CHECK-LABEL: @constants(
-; CHECK-NEXT: [[A:%.+]] = add i32 %a, 12
 ; CHECK-NEXT: [[BC:%.+]] = add i32 %b, %c
+; CHECK-NEXT: [[A:%.+]] = add i32 %a, 12
 ; CHECK-NEXT: %r = add i32 [[A]], [[BC]]
 define i32 @constants(i32 %a, i32 %b, i32 %c) {
   %1 = add i32 %a, %b

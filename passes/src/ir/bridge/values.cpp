@@ -10,15 +10,16 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/OptBisect.h"
-#include "llvm/Support/ErrorHandling.h"
 
 #if LLVM_VERSION_MAJOR >= 17
 #include "llvm/IR/EHPersonalities.h"
 #else
 #include "llvm/Analysis/EHPersonalities.h"
 #endif
-#include "llvm/Support/Process.h"
+
 #include "llvm/Support/Signals.h"
+
+#include <cstdlib>
 
 using namespace llvm;
 
@@ -172,13 +173,9 @@ void espalier_remark(FunctionAnalysisManager *Analyses, const char *Pass, bool P
 }
 
 [[noreturn]] void espalier_fail(Text Message) {
-#if LLVM_VERSION_MAJOR >= 15
-  report_fatal_error(toRef(Message), /*gen_crash_diag=*/false);
-#else
-  // There report_fatal_error always aborts.
-  errs() << "LLVM ERROR: " << toRef(Message) << '\n';
+  // In clang, report_fatal_error prints a stack dump and asks for a bug report.
+  errs() << "error: " << toRef(Message) << '\n';
   sys::RunInterruptHandlers();
-  sys::Process::Exit(1);
-#endif
+  std::_Exit(1);
 }
 }

@@ -103,6 +103,28 @@ impl Algebra {
         matrix.iter().enumerate().map(row).collect()
     }
 
+    /// Like [`Algebra::apply`], for a step that is repeated without end. A sharp filter
+    /// magnifies the rounding of a float matrix many times, so what it lost is multiplied in too.
+    pub fn repeat(
+        &self,
+        program: &mut Program,
+        matrix: &Matrix,
+        state: &[Id],
+        addend: &[Id],
+    ) -> Vec<Id> {
+        if matrix.len() == 1 || self.precise == self.ty {
+            return self.apply(program, matrix, state, addend);
+        }
+        let mut lost = |&entry: &Id| {
+            let rounded = program.convert(entry, self.ty.element);
+            let rounded = program.convert(rounded, self.precise.element);
+            program.binary(Op::Sub, entry, rounded)
+        };
+        let lost = matrix.iter().map(|row| row.iter().map(&mut lost).collect()).collect();
+        let addend = self.apply(program, &lost, state, addend);
+        self.apply(program, matrix, state, &addend)
+    }
+
     /// `matrix` to the powers 1, 2, 4 and so on, up to `highest`.
     pub fn powers(&self, program: &mut Program, matrix: &Matrix, highest: u32) -> Vec<Matrix> {
         let mut powers = vec![matrix.clone()];

@@ -73,8 +73,7 @@ pub fn assemble(
     let cascades = |system: &&System| shape.cascades && system.cascade.is_some();
     let is_capped = systems.iter().filter(cascades).any(|it| it.algebra.modulus.is_some());
     let count = Count::new(&mut block, may_finish, is_capped);
-    let mut conditions =
-        hazards::guard(&mut block.body, shape.iterations, count.as_ref().map(|it| it.blocked))?;
+    let mut conditions = hazards::guard(&mut block.body, shape.iterations, count.as_ref())?;
     for system in systems {
         let initial = lookahead::initial_state(&mut block.body.program, system);
         conditions.extend(modular::guard(&mut block.body.program, system, &initial));

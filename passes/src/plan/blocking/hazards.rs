@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::count::Count;
 use super::problem::{Access, Motion};
 use super::promote::Body;
 use crate::plan::{Cast, Id, Op, Operator, Predicate, Refusal, Type};
@@ -9,9 +10,8 @@ use crate::plan::{Cast, Id, Op, Operator, Predicate, Refusal, Type};
 /// More comparisons than this cost a short loop too much.
 const MOST_CHECKS: usize = 8;
 
-/// The conditions under which blocks of `iterations` give the original's results, if the blocks
-/// run `trips` iterations in all, where that is known.
-pub fn guard(body: &mut Body, iterations: u32, trips: Option<Id>) -> Result<Vec<Id>, Refusal> {
+/// The conditions under which blocks of `iterations` give the original's results.
+pub fn guard(body: &mut Body, iterations: u32, count: Option<&Count>) -> Result<Vec<Id>, Refusal> {
     let problem = body.problem;
     // For two families, the distances from the first's start to the second's that are unsafe.
     let mut unsafe_gaps: BTreeMap<(usize, usize), (i64, i64)> = BTreeMap::new();
@@ -50,15 +50,22 @@ pub fn guard(body: &mut Body, iterations: u32, trips: Option<Id>) -> Result<Vec<
     if unsafe_gaps.len() > MOST_CHECKS {
         return Err(Refusal::MayOverlap);
     }
-    let trips = trips.unwrap_or_else(|| body.program.number(Type::INDEX, 1));
+    let one = body.program.number(Type::INDEX, 1);
+    let last = match count {
+        // A dropped store leaves memory stale for the original's next iteration too.
+        Some(count) if body.drops_stores => count.blocked,
+        Some(count) => body.program.binary(Op::Sub, count.blocked, one),
+        None => one,
+    };
     let check = |((moved, passed), gaps): ((usize, usize), _)| {
-        is_apart(body, [&problem.accesses[moved], &problem.accesses[passed]], gaps, trips)
+        is_apart(body, [&problem.accesses[moved], &problem.accesses[passed]], gaps, last)
     };
     Ok(unsafe_gaps.into_iter().map(check).collect())
 }
 
-/// Whether the distance from the first access to the second stays outside `gaps`.
-fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), trips: Id) -> Id {
+/// Whether the distance from the first access to the second stays outside `gaps`, up to iteration
+/// `last`.
+fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), last: Id) -> Id {
     let [from, to] = accesses.map(|access| {
         let address = body.first_value(body.address_of(access.id));
         body.program.op(Op::Cast(Cast::PointerToInt), Type::INDEX, &[address])
@@ -74,8 +81,7 @@ fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), trips: Id
     };
     let [low, high] = [(gaps.0, behind), (gaps.1, ahead)].map(|(gap, step)| {
         let [gap, step] = [gap, step].map(|value| body.program.number(Type::INDEX, value));
-        let last = body.program.number(Type::INDEX, 1);
-        let last = body.program.binary(Op::Sub, trips, last);
+
         body.advance(gap, last, step)
     });
     let program = &mut body.program;

@@ -85,7 +85,7 @@ impl<'a> Lookahead<'a> {
     fn recur(&self, block: &mut Block, phis: &[Id], addend: &[Id]) -> Vec<Id> {
         let size = block.iterations;
         let next =
-            self.system.algebra.apply(&mut block.body.program, self.power(size), phis, addend);
+            self.system.algebra.repeat(&mut block.body.program, self.power(size), phis, addend);
         phis.iter().zip(&next).for_each(|(&phi, &next)| block.feed(phi, next, size));
         next
     }
@@ -209,7 +209,7 @@ pub fn leap(program: &mut Program, system: &System, powers: &[Matrix], inputs: V
     if initial.iter().chain(&addend).all(is_zero) {
         return initial;
     }
-    program.recur(&initial, |program, phis| algebra.apply(program, power, phis, &addend))
+    program.recur(&initial, |program, phis| algebra.repeat(program, power, phis, &addend))
 }
 
 /// The state on entry, in the algebra's type.
