@@ -5,13 +5,11 @@
 // RUN:   | %opt -passes=rebalance-adds -o %t.bc
 // RUN: %opt -passes=rebalance-adds -pass-remarks=rebalance-adds -disable-output %t.bc 2>&1 | count 0
 
-unsigned filter_and_hash(const short *a, const unsigned *b, signed char *out, unsigned *k, long n) {
-  unsigned base = k[1];
-  short hash = k[0];
-  for (int i = 0; i < n; i++) {
-    unsigned x = a[4 * i];
-    out[2 * i + 3] = out[2 * i + 1] * k[2] + x - out[2 * i + 2] * 33u + out[2 * i] * k[2];
-    hash = (x < b[i] ? x : b[i]) + hash * base + (x - a[4 * i + 1]) + base;
+unsigned hash(const unsigned long *data, long n, unsigned state, unsigned base) {
+  for (long i = n - 1; i >= 0; i--) {
+    state = (unsigned)data[3 * i] + state * base;
+    state = (unsigned)data[3 * i + 1] + state * base;
+    state = (unsigned)data[3 * i + 2] + state * base;
   }
-  return hash;
+  return state;
 }
