@@ -2,7 +2,7 @@
 
 use super::region::{Code, Values};
 use crate::ir::{Evolution, Function, Loop, Scev, Value};
-use crate::plan::{Feed, Id, Op, Traits};
+use crate::plan::{Feed, Id, Lanes, Op, Traits};
 
 /// With more loads and stores than this, comparing their addresses takes too long.
 const MOST_ACCESSES: usize = 256;
@@ -89,7 +89,9 @@ pub fn add_feeds(code: &mut Code, accesses: &[Access]) {
             let feed = code.graph.feeds.entry(load.id).or_insert(feed);
             let is_near =
                 (1..=Feed::IN_FLIGHT).contains(&feed.distance) && load.motion != Motion::Still;
-            code.graph[load.id].traits.set(Traits::FORWARDED, is_near);
+            // A scalable vector may be longer than the step, and so be partly overwritten.
+            let is_sized = !matches!(code.graph[load.id].ty.lanes, Lanes::Scalable(_));
+            code.graph[load.id].traits.set(Traits::FORWARDED, is_near && is_sized);
         }
     }
 }
