@@ -133,7 +133,11 @@ impl Machine<'_> {
                 )
             }
             _ if node.ty.is_vector() && node.ty.is_int() && unit != Unit::VectorLoad => {
-                let count = self.lowering.instructions(node.op, node.ty, operand.ty);
+                let mut count = self.lowering.instructions(node.op, node.ty, operand.ty);
+                // Where a minimum is not one instruction, it is a comparison and a blend by masks.
+                if matches!(node.op, Op::Join(operator) if Operator::EXTREMA.contains(&operator)) {
+                    count = count.map(|count| if count > pieces { 2 * count } else { count });
+                }
                 // LLVM's tables price an instruction at its worst on any processor that has it.
                 let dearest = if unit == Unit::VectorMultiply { 4 } else { 2 };
                 match count.unwrap_or(pieces) {

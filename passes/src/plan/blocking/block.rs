@@ -199,7 +199,12 @@ impl<'a> Block<'a> {
     pub fn close(&mut self) {
         let mut closed = 0;
         while let Some(&((phi, part), carried)) = self.carried.get(closed) {
-            let from = self.vector(self.body.program.graph.feeds[&phi].from, part);
+            let mut from = self.vector(self.body.program.graph.feeds[&phi].from, part);
+            // Scalars were found to be faster, but the SLP vectoriser would make lanes of them.
+            let ty = self.body.program.ty(from);
+            if ty.is_int() && !ty.is_vector() && self.histories.contains_key(&phi) {
+                from = self.body.program.op(Op::Pin, ty, &[from]);
+            }
             self.body.program.graph.feeds.insert(carried, Feed { from, distance: 1 });
             closed += 1;
         }

@@ -34,7 +34,7 @@ fn check_places(graph: &Graph, old: &[Id], new: &[Id], places: &[Place]) -> Resu
             None => graph[operand].is_given() || Place::Before(operand) < place,
         };
         let is_in_tree = match place {
-            Place::Before(position) => old.binary_search(&position).is_ok(),
+            Place::Before(position) => place_of(old, position).is_some(),
             Place::BeforeLoop => true,
         };
         require(is_in_tree && graph[id].operands.iter().all(is_ready), Fault::Order)?;
@@ -63,12 +63,19 @@ fn check_flags(graph: &Graph, old: &[Id], new: &[Id]) -> Result<(), Fault> {
     require(new.iter().all(|&id| is_allowed(&graph[id])), Fault::Flags)
 }
 
+/// Where `id` is among ids that ascend. Only the gaps between them leave room to search.
+fn place_of(ids: &[Id], id: Id) -> Option<usize> {
+    let latest = id.index().checked_sub(ids.first()?.index())?.min(ids.len() - 1);
+    let earliest = (ids.len() - 1).saturating_sub(ids.last()?.index().checked_sub(id.index())?);
+    Some(earliest + ids.get(earliest..=latest)?.binary_search(&id).ok()?)
+}
+
 /// The value of `result`. Whatever is not among `operations`, which ascend, is a leaf.
 fn value(graph: &Graph, operations: &[Id], result: Id) -> u64 {
-    let read = |values: &[u64], id: Id| match operations.binary_search(&id) {
+    let read = |values: &[u64], id: Id| match place_of(operations, id) {
         _ if graph[id].is_constant() => apply(graph, id, &[]),
-        Ok(place) => values[place],
-        Err(_) => hash(id),
+        Some(place) => values[place],
+        None => hash(id),
     };
     let mut values = Vec::with_capacity(operations.len());
     for &id in operations {

@@ -7,7 +7,8 @@
 //!   with an early exit:  original, for a while -> entry -> setup -> body -> join -> copy
 //! ```
 //!
-//! The original keeps its start values and its trip count, so that a short run pays one test.
+//! The original keeps its start values and its trip count, so that a short run gets the code that it
+//! would have had, after one more test.
 
 use super::{DONE, Reading};
 use crate::ir::{Block, Builder, Function, Instruction, Loop, Opcode, Value};
@@ -50,8 +51,7 @@ pub fn write<'f>(
     let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(from)).collect();
     if blocked.warm_up.is_none() {
         preheader.redirect(header, entry);
-        // Unless a guard can fail, only short runs are left to it, which unrolling would slow.
-        latch.take_loop_options(latch, if blocked.is_safe.is_some() { &[DONE] } else { &FINAL });
+        latch.take_loop_options(latch, &[DONE]);
     }
     let mut fallbacks = Vec::new();
     writer.builder.move_to_end(entry);
