@@ -123,7 +123,9 @@ unsigned espalier_issue_width(const Processor *P) {
   return P->Subtarget->getSchedModel().IssueWidth;
 }
 
-int espalier_window(const Processor *P) { return P->Subtarget->getSchedModel().MicroOpBufferSize; }
+int espalier_window(const Processor *P) {
+  return static_cast<int>(P->Subtarget->getSchedModel().MicroOpBufferSize);
+}
 
 bool espalier_instruction_timing(const Processor *P, Text Name, int *Latency, double *Interval) {
   const MCInstrInfo &Table = *P->Instructions;
