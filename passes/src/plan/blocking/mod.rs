@@ -92,6 +92,10 @@ pub fn plan(
         (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
         _ => {}
     }
+    // Such a loop parses a number, and ends before its first digits have been shifted out.
+    if !problem.exits.is_empty() && systems.iter().all(|system| system.forgets(&body.program)) {
+        return Err(Refusal::TooShort);
+    }
     let bounds = tree::bounds_after(&problem.graph, machine);
     if is_plain && bounds.recurrence < LEAST_SPEEDUP * bounds.throughput {
         return Err(Refusal::ThroughputBound);

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::algebra::{Algebra, Matrix};
 use super::cascade::Cascade;
 use super::linear::{self, Form, Linear};
+use super::program::Program;
 use super::promote::Body;
 use crate::plan::timing::{self, Timing};
 use crate::plan::{Graph, Id, Machine, Op, Refusal, Traits};
@@ -41,6 +42,15 @@ pub enum Mode {
 }
 
 impl System {
+    /// Whether an even multiplier soon shifts each input out of the one result.
+    pub fn forgets(&self, program: &Program) -> bool {
+        let is_even = program.graph[self.matrix[0][0]].int_value().is_some_and(|it| it % 2 == 0);
+        self.mode == Mode::Reduce
+            && self.phis.len() == 1
+            && self.algebra.modulus.is_none()
+            && is_even
+    }
+
     /// Whether LLVM's loop vectoriser knows it, as a reduction or an induction.
     pub fn is_plain(&self) -> bool {
         self.is_identity && self.mode != Mode::Scan && !self.algebra.ty.is_vector()

@@ -8,7 +8,7 @@ use either::Either;
 use super::region::{self, Region};
 use super::remarks;
 use crate::depth::Depths;
-use crate::ir::{Change, Function, Loop};
+use crate::ir::{Block, Change, Function, Loop};
 use crate::pipeline::Point;
 use crate::plan::blocking::{self, Blocked, Stage};
 use crate::plan::{Hardware, Machine, Refusal, check};
@@ -19,6 +19,10 @@ pub use read::{Reading, read};
 pub const DONE: &str = "espalier.blocked";
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
+
+/// A loop with an early exit is usually short, so its code grows only if it is expected to do this
+/// much of its function's work, and is not one of many inlined copies.
+const LEAST_SHARE: f64 = 0.1;
 
 /// Blocks loops until they have used up a `budget` of operations. Refusals are reported if
 /// `explains`.
@@ -117,13 +121,23 @@ impl<'f> Planner<'_, 'f> {
         let blocked = blocking::plan(&reading.problem, self.machine, self.stage, self.budget)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
-            || function.frequency(l.header()) < COLD_FREQUENCY;
+            || function.frequency(l.header()) < COLD_FREQUENCY
+            || blocked.warm_up.is_some() && share_of_work(function, l) < LEAST_SHARE;
         if is_cold {
             return Err(Refusal::Cold);
         }
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
         Ok((reading, blocked))
     }
+}
+
+fn share_of_work(function: &Function, l: Loop) -> f64 {
+    let work = |block: Block| {
+        function.frequency(block)
+            * block.instructions().filter(|it| !it.is_debug_info()).count() as f64
+    };
+    let inside: f64 = function.blocks().filter(|&block| l.contains(block)).map(work).sum();
+    inside / function.blocks().map(work).sum::<f64>()
 }
 
 fn is_forbidden(l: Loop) -> bool {
