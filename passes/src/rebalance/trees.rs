@@ -32,6 +32,7 @@ pub fn rebalance(
     let machine = Machine { hardware, lowering: &lowering };
     let downstream = Downstream {
         vectorizers: is_early,
+        back_end: point == Some(Point::Last) && hardware.is_some(),
         ignores_float_flags: function.attribute("unsafe-fp-math") == "true",
     };
 

@@ -19,7 +19,7 @@ uint32_t bytes(const uint8_t *p) {
   return (uint32_t)p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3];
 }
 
-// CHECK-DAG: refusals.c:[[@LINE+1]]:{{.*}} not rebalanced: no other shape is faster
+// CHECK-DAG: refusals.c:[[@LINE+1]]:{{.*}} not rebalanced: the back end orders three terms
 uint32_t three(uint32_t a, uint32_t b, uint32_t c) { return a + b + c; }
 
 __attribute__((optnone)) int untouched(int a, int b, int c, int d) { return a + b + c + d; }

@@ -4,7 +4,7 @@ use super::idiom;
 use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Type};
 
 /// Fewer terms than this have only one shape.
-const FEWEST_TERMS: usize = 3;
+pub const FEWEST_TERMS: usize = 3;
 /// A longer polynomial is cut into pieces, as shaping one takes more than linear time.
 const HIGHEST_DEGREE: usize = 32;
 

@@ -27,6 +27,7 @@ pub use find::{Tree, find};
 pub use fit::Fitter;
 pub use place::Place;
 
+use self::find::FEWEST_TERMS;
 use super::timing::{Bounds, Timing};
 use super::{Graph, Id, Machine, Node, Op, Refusal, Scope, Time, Work};
 
@@ -45,6 +46,8 @@ const LARGEST_LOOP: usize = 20_000;
 pub struct Downstream {
     /// The vectorisers have yet to run.
     pub vectorizers: bool,
+    /// Nothing but the back end is left to run, which reorders three terms by itself.
+    pub back_end: bool,
     /// The back end regroups floats whatever their flags say.
     pub ignores_float_flags: bool,
 }
@@ -111,6 +114,12 @@ impl Planner<'_> {
         let timing = self.time(graph);
         let mut spans = FxHashMap::default();
         let mut verdicts = self.reshape_all(graph, timing, u32::MAX, |graph, timing, tree| {
+            if self.downstream.back_end
+                && tree.term_count() == FEWEST_TERMS
+                && tree.factors.is_empty()
+            {
+                return Err(Refusal::LeftToBackEnd);
+            }
             let block = graph.block_of(tree.root);
             let span = spans.entry(block).or_insert_with(|| self.span(graph, timing, block));
             span.map(|_| ()).ok_or(Refusal::ThroughputBound)
@@ -166,10 +175,16 @@ impl Planner<'_> {
         let mut best = None;
         let mut target = MARGIN * before.cycles();
         let mut refusals = Vec::new();
-        for effort in EFFORTS {
+        // Three terms have the same shapes at any effort.
+        let has_choice =
+            self.trees.iter().any(|it| it.term_count() > FEWEST_TERMS || !it.factors.is_empty());
+        for effort in EFFORTS.into_iter().take(if has_choice { EFFORTS.len() } else { 1 }) {
             let mut trial = graph.clone();
             let verdicts = self.reshape_all(&mut trial, self.time(graph), effort, select);
-            if !waits {
+            let may_change = |it: &Verdict| {
+                matches!(it, Ok(_) | Err(Refusal::AlreadyShort | Refusal::Registers))
+            };
+            if !verdicts.iter().any(may_change) {
                 return verdicts;
             }
             let after = self.bounds_with(&trial, &verdicts);

@@ -22,7 +22,7 @@ const COLD_FREQUENCY: f64 = 0.05;
 
 /// A loop with an early exit is usually short, so its code grows only if it is expected to do this
 /// much of its function's work, and is not one of many inlined copies.
-const LEAST_SHARE: f64 = 0.1;
+const LEAST_SHARE: f64 = 0.25;
 
 /// Blocks loops until they have used up a `budget` of operations. Refusals are reported if
 /// `explains`.
@@ -101,6 +101,13 @@ struct Planner<'a, 'f> {
 impl<'f> Planner<'_, 'f> {
     fn plan(&self, region: &Region<'f>, l: Loop<'f>) -> Result<(Reading<'f>, Blocked), Refusal> {
         let function = self.function;
+        // Most loops end here, before the cost of reading them.
+        if self.stage == Stage::AfterVectorizer && !read::has_slow_phi(l) {
+            return Err(Refusal::NothingToSay);
+        }
+        if !remarks::are_wanted(function) {
+            read::check_shape(region, l)?;
+        }
         let code = region.read(function);
         if !read::may_carry(&code.graph) {
             return Err(Refusal::NothingToSay);
@@ -111,7 +118,7 @@ impl<'f> Planner<'_, 'f> {
         if is_forbidden(l) {
             return Err(Refusal::Pragma);
         }
-        read::check_shape(region, l, &code.graph)?;
+        read::check_shape(region, l)?;
         if self.budget < blocking::SMALLEST_GROWTH
             || !self.depths.allow(function, region.instructions())
         {

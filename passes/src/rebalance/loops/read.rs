@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev};
+use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
 use crate::plan::blocking::{Access, Exit, Limit, Motion, Problem};
 use crate::plan::{Element, Graph, Id, Lanes, Node, Op, Operator, Refusal, Work};
 use crate::rebalance::memory;
@@ -21,8 +21,9 @@ pub struct Reading<'f> {
 pub fn may_carry(graph: &Graph) -> bool {
     let is_arithmetic =
         |node: &Node| node.operator().is_some() || matches!(node.op, Op::Cast(_) | Op::ShiftLeft);
+    let loads = graph.order.iter().any(|&id| graph[id].op == Op::Load);
     graph.order.iter().any(|id| match graph[*id].op {
-        Op::Store => is_arithmetic(&graph[graph[*id].operands[0]]),
+        Op::Store => loads && is_arithmetic(&graph[graph[*id].operands[0]]),
         Op::Phi => graph.feeds.get(id).is_some_and(|feed| {
             let (ty, next) = (graph[*id].ty, &graph[feed.from]);
             let steps = next.operands.first() == Some(id)
@@ -35,18 +36,21 @@ pub fn may_carry(graph: &Graph) -> bool {
     })
 }
 
+/// Whether a phi may accumulate with an operator that takes more than a cycle.
+pub fn has_slow_phi(l: Loop) -> bool {
+    let is_product =
+        |value: Value| value.as_instruction().is_some_and(|it| it.opcode() == Opcode::LLVMMul);
+    l.header().phis().any(|phi| phi.ty().describe().is_float() || phi.operands().any(is_product))
+}
+
 /// Whether the loop is a line of blocks that can be copied. If so, returns its entering block and
 /// its latch.
-pub fn check_shape<'f>(
-    region: &Region<'f>,
-    l: Loop<'f>,
-    graph: &Graph,
-) -> Result<[Block<'f>; 2], Refusal> {
+pub fn check_shape<'f>(region: &Region<'f>, l: Loop<'f>) -> Result<[Block<'f>; 2], Refusal> {
     let is_link = |block: &Block| {
         block.terminator().opcode() == Opcode::LLVMBr
             && block.successors().filter(|&it| l.contains(it)).count() == 1
     };
-    let merges = graph.order.iter().any(|&id| graph[id].op == Op::Other(Work::Merge));
+    let merges = region.blocks[1..].iter().any(|block| block.phis().next().is_some());
     match (l.entering(), l.latch()) {
         _ if merges || !region.blocks.iter().all(is_link) => Err(Refusal::Branches),
         _ if region.blocks.iter().all(|block| block.successors().len() == 1) => {
@@ -64,7 +68,7 @@ pub fn read<'f>(
     l: Loop<'f>,
     mut code: Code<'f>,
 ) -> Result<Reading<'f>, Refusal> {
-    let [entering, latch] = check_shape(region, l, &code.graph)?;
+    let [entering, latch] = check_shape(region, l)?;
     let accesses = memory::accesses(function, l, &code).ok_or(Refusal::TooLarge)?;
     memory::add_feeds(&mut code, &accesses);
 
