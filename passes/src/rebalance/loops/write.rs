@@ -4,7 +4,8 @@
 //!   counted:  entry -> setup -> body -> join -> copy of the original -> exits
 //!               '--------'---> original -------------------------------^
 //!
-//!   with an early exit:  original, for a while -> entry -> setup -> body -> join -> copy
+//!   with an early exit:  gate -> original, for a while -> entry -> setup -> body -> join -> copy
+//!                         '-----------------------------------------------------------------^
 //! ```
 //!
 //! The original keeps its start values and its trip count, so that a short run gets the code that it
@@ -87,6 +88,11 @@ pub fn write<'f>(
         }
     }
 
+    if let Some(&count) = reading.problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
+        bypass_warm_up(&writer, count, [preheader, header], &rest);
+    }
+
+    writer.builder.move_to_end(join);
     let exit = latch.successors().find(|&block| block != header);
     let Some((is_done, exit)) = blocked.is_done.zip(exit) else {
         return writer.builder.jump(rest.header);
@@ -152,6 +158,33 @@ fn warm_up<'f>(
     builder.branch(is_warm, [entry, header], None);
     counting.take_loop_options(latch, &FINAL);
     counting
+}
+
+/// Sends a loop that cannot run for long straight to the copy, which counts no iterations.
+fn bypass_warm_up<'f>(
+    writer: &Writer<'_, 'f>,
+    count: Id,
+    [preheader, header]: [Block<'f>; 2],
+    rest: &Rest<'f>,
+) {
+    let builder = &writer.builder;
+    let gate = builder.new_block(c"blocked.gate", header);
+    preheader.redirect(header, gate);
+    builder.move_to_end(gate);
+    let count = builder.cast(
+        Opcode::LLVMZExt,
+        builder.freeze(writer.value(count)),
+        builder.ty(Type::INDEX),
+    );
+    let enough = builder.int(Type::INDEX, 2 * i64::from(writer.blocked.least_trips));
+    builder.branch(builder.compare(Predicate::AtLeast, count, enough), [header, rest.header], None);
+    // The warm-up's counter is the first phi, and has no copy.
+    let copies = [None].into_iter().chain(rest.phis.iter().map(Some));
+    for (phi, copy) in header.phis().zip(copies) {
+        let initial = phi.incoming_from(preheader).expect("it is the preheader");
+        phi.redirect_incoming(preheader, gate, initial);
+        copy.inspect(|copy| copy.add_incoming(initial, gate));
+    }
 }
 
 struct Writer<'a, 'f> {
