@@ -4,6 +4,7 @@
 mod build_systems;
 mod install;
 mod lto;
+mod readme;
 mod rust;
 mod wrong_host;
 
