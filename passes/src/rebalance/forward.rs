@@ -15,6 +15,7 @@ use crate::plan::{Graph, Id, Traits};
 
 /// A store, and the loads that read it from one iteration back, from two, and so on.
 pub struct Line<'f> {
+    l: Loop<'f>,
     store: Instruction<'f>,
     /// For each distance: the loads, and their address in the first iteration.
     taps: Vec<(Vec<Instruction<'f>>, Scev<'f>)>,
@@ -54,6 +55,7 @@ pub fn find<'f>(
                 .then_some((loads, start))
         };
         Some(Line {
+            l,
             store: code.values.instruction(store.id),
             taps: (1..).map_while(tap).collect(),
         })
@@ -68,8 +70,8 @@ fn distance_from(graph: &Graph, store: Id, load: Id) -> Option<u32> {
 }
 
 /// Replaces the line's loads with phis.
-pub fn write<'f>(function: &'f Function, l: Loop<'f>, line: &Line<'f>) {
-    let (header, preheader) = (l.header(), function.isolate(l));
+pub fn write<'f>(function: &'f Function, line: &Line<'f>) {
+    let (header, preheader) = (line.l.header(), function.isolate(line.l));
     let builder = Builder::before(function, line.store);
     let mut newer = None;
     let mut phis = Vec::new();

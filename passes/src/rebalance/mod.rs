@@ -82,8 +82,8 @@ impl FunctionPass for Rebalance {
             if !self.trees {
                 break;
             }
-            let interacts = trees::rebalance(function, hardware, datapath, self.point, round == 0);
-            if function.commit() == Change::Nothing || !interacts {
+            let may_repeat = trees::rebalance(function, hardware, datapath, self.point, round == 0);
+            if function.commit() == Change::Nothing || !may_repeat {
                 break;
             }
         }

@@ -97,6 +97,18 @@ exit:
   ret void
 }
 
+; Constants that fold into one are kept early too.
+; CHECK-LABEL: @two_constants(
+; CHECK: [[EARLY:%.+]] = add i64 %a, 12
+; CHECK-NEXT: call i64 asm "", "=r,0"(i64 [[EARLY]])
+define i64 @two_constants(i64 %a, i64 %b) {
+  %late = mul i64 %b, %b
+  %1 = add i64 %late, 5
+  %2 = add i64 %1, %a
+  %3 = add i64 %2, 7
+  ret i64 %3
+}
+
 ; Two chains of fused multiply-adds stay two.
 ; ASM-LABEL: fused:
 ; ASM-DAG: vmulss

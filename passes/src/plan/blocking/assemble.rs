@@ -11,12 +11,12 @@
 use super::block::Block;
 
 use super::count::Count;
-use super::lookahead::{self, Lookahead};
 use super::problem::Problem;
 use super::program::{Program, Section};
 use super::promote::Body;
+use super::recurrences::Recurrences;
 use super::system::System;
-use super::{Shape, hazards, modular};
+use super::{Shape, hazards};
 use crate::plan::machine::Usage;
 use crate::plan::timing::Timing;
 use crate::plan::{Graph, Id, Machine, Node, Op, Operator, Predicate, Refusal, Traits, Type};
@@ -30,8 +30,6 @@ const SERIAL_SLOWDOWN: f64 = 2.0;
 const PATIENCE: f64 = 3.0;
 /// The registers that a block needs besides those that it carries.
 const SCRATCH_REGISTERS: u32 = 3;
-/// Scalar code gains nothing from rewriting a recurrence this quick.
-const QUICK: f64 = 1.0;
 
 /// The code that runs ahead of a loop, in the graph that the loop was read into.
 pub struct Blocked {
@@ -70,56 +68,21 @@ pub fn assemble(
     let problem = body.problem;
     let may_finish = problem.leaves_at_end && problem.leaves_only_state && !body.drops_stores;
     let mut block = Block::new(body.clone(), shape);
-    let cascades = |system: &&System| shape.cascades && system.cascade.is_some();
-    let is_capped = systems.iter().filter(cascades).any(|it| it.algebra.modulus.is_some());
+    let is_capped =
+        systems.iter().any(|it| shape.cascade(it).is_some() && it.algebra.modulus.is_some());
     let count = Count::new(&mut block, may_finish, is_capped);
     let mut conditions = hazards::guard(&mut block.body, shape.iterations, count.as_ref())?;
-    for system in systems {
-        let initial = lookahead::initial_state(&mut block.body.program, system);
-        conditions.extend(modular::guard(&mut block.body.program, system, &initial));
-    }
-    let mut effects = Vec::new();
+    let mut recurrences = Recurrences::look_ahead(&mut block, systems, shape, &mut conditions)?;
+    let program = &mut block.body.program;
+    let is_safe =
+        conditions.into_iter().reduce(|a, b| program.binary(Op::Join(Operator::And), a, b));
+    let is_safe = is_safe.map(|condition| program.freeze(condition));
 
-    let is_worth_it =
-        |system: &&System| !cascades(system) && (block.width > 1 || system.cycles > QUICK);
-    let mut lookaheads = Vec::new();
-    for system in systems.iter().filter(is_worth_it).collect::<Vec<_>>() {
-        let lookahead = Lookahead::new(&mut block, system)?;
-        conditions.extend(&lookahead.conditions);
-        lookaheads.push((system, lookahead));
-    }
-    // Each exit is tested, in order, before anything is read that it would have prevented.
-    for iteration in 0..shape.iterations {
-        for exit in &problem.exits {
-            let condition = block.scalar(exit.condition, iteration);
-            effects.push(leave_if(&mut block.body.program, condition, exit.leaves_if));
-        }
-    }
-    let mut running = Vec::new();
-    for (system, cascade) in
-        systems.iter().filter(cascades).filter_map(|it| Some((it, it.cascade.as_ref()?)))
-    {
-        running.push((system, cascade.run(&mut block, system, shape.width)?));
-    }
+    let mut effects = test_exits(&mut block);
+    recurrences.run_cascades(&mut block, systems, shape)?;
     let stores = run_iterations(&mut block, &mut effects);
-    let is_safe = conditions
-        .into_iter()
-        .reduce(|a, b| block.body.program.binary(Op::Join(Operator::And), a, b));
-    let is_safe = is_safe.map(|condition| block.body.program.freeze(condition));
-
-    let phis: Vec<Id> =
-        problem.graph.order.iter().copied().filter(|&id| problem.graph[id].op == Op::Phi).collect();
-    let is_worked_out = |phi: &Id| {
-        let rewritten = lookaheads.iter().filter(|it| it.1.works_out_state()).map(|it| it.0);
-        rewritten.chain(running.iter().map(|it| it.0)).any(|system| system.phis.contains(phi))
-    };
-    let simple: Vec<Id> = phis.iter().copied().filter(|phi| !is_worked_out(phi)).collect();
-    for phi in simple.iter().filter(|phi| !problem.steps.contains_key(phi)) {
-        block.carried(*phi, block.parts() - 1);
-    }
-    block.close();
+    recurrences.close(&mut block);
     effects.extend(stores.into_iter().map(|store| block.put(store)));
-
     if let Some(count) = &count {
         let next = block.body.program.graph.feeds[&block.counter].from;
         let is_over = block.body.program.binary(Op::Compare(Predicate::Equal), next, count.blocked);
@@ -127,19 +90,7 @@ pub fn assemble(
     }
 
     block.body.program.floor = Section::Join;
-    let mut resume = Vec::new();
-    for phi in simple {
-        let is_induction = problem.steps.contains_key(&phi);
-        resume
-            .push((phi, if is_induction { block.stepped(phi, 0) } else { block.earlier(phi, 1) }));
-    }
-    for (system, lookahead) in lookaheads.iter().filter(|it| it.1.works_out_state()) {
-        resume.extend(system.phis.iter().copied().zip(lookahead.resume(&mut block)));
-    }
-    for (system, cascade) in &running {
-        resume.extend(system.phis.iter().copied().zip(cascade.resume(&mut block)));
-    }
-    resume.retain(|(phi, _)| phis.contains(phi));
+    let resume = recurrences.resume(&mut block);
     let program = &mut block.body.program;
     let finishing = count.as_ref().filter(|_| may_finish);
     let is_done =
@@ -160,12 +111,7 @@ pub fn assemble(
     let waste = overhead / before + f64::from(shape.iterations);
     let warm_up = (!problem.exits.is_empty()).then_some((PATIENCE * waste) as u32);
     if let Some(count) = count {
-        let most = running.iter().map(|it| it.1.most_trips).fold(u64::MAX, u64::min);
-        count.settle(
-            &mut graph,
-            least_trips..=most.try_into().unwrap_or(1 << 31),
-            warm_up.unwrap_or(0),
-        );
+        count.settle(&mut graph, least_trips..=recurrences.most_trips(), warm_up.unwrap_or(0));
     }
     let least_trips = least_trips + warm_up.unwrap_or(0);
     Ok(Blocked {
@@ -213,6 +159,18 @@ fn repaid(problem: &Problem, machine: Machine, overhead: f64, before: f64, after
     let overlapped = (after + (after * after + 4.0 * rate * overhead).sqrt()) / (2.0 * rate);
     let alone = overhead / (before - after).max(f64::EPSILON);
     alone.max(overlapped.min(fill)).ceil() as u32
+}
+
+/// Tests each exit, in order, before anything is read that it would have prevented.
+fn test_exits(block: &mut Block) -> Vec<Id> {
+    let mut tests = Vec::new();
+    for iteration in 0..block.iterations {
+        for exit in &block.body.problem.exits {
+            let condition = block.scalar(exit.condition, iteration);
+            tests.push(leave_if(&mut block.body.program, condition, exit.leaves_if));
+        }
+    }
+    tests
 }
 
 fn leave_if(program: &mut Program, condition: Id, value: bool) -> Id {

@@ -23,6 +23,7 @@ mod modular;
 mod problem;
 mod program;
 mod promote;
+mod recurrences;
 mod system;
 
 use log::debug;
@@ -60,6 +61,12 @@ pub struct Shape {
     pub width: u32,
     /// Whether integer sums take the form of [`cascade`].
     pub cascades: bool,
+}
+
+impl Shape {
+    fn cascade(self, system: &System) -> Option<&cascade::Cascade> {
+        system.cascade.as_ref().filter(|_| self.cascades)
+    }
 }
 
 /// Which loops are wanted.

@@ -1,5 +1,7 @@
 //! Tries the shapes of one tree and keeps the best.
 
+use rustc_hash::FxHashSet;
+
 use super::erosion::{self, Pins};
 use super::{Gain, Planner, Rewrite, Tree, place, polynomial, range};
 use crate::plan::machine::Usage;
@@ -20,6 +22,8 @@ pub struct Shaper<'a> {
     flags: Flags,
     first: Id,
     usage: Usage,
+    /// The new operations that LLVM will fold to constants.
+    folded: FxHashSet<Id>,
 }
 
 /// A value and when it arrives.
@@ -118,8 +122,8 @@ impl<'a> Shaper<'a> {
         timing: &'a Timing,
     ) -> Self {
         let (first, flags) = (graph.next_id(), tree.flags & tree.operator.surviving_flags());
-        let (pins, usage) = Default::default();
-        Self { graph, tree, machine, timing, pins, flags, first, usage }
+        let (pins, usage, folded) = Default::default();
+        Self { graph, tree, machine, timing, pins, flags, first, usage, folded }
     }
 
     /// A value that the old tree read.
@@ -165,6 +169,8 @@ impl<'a> Shaper<'a> {
             let cost = self.machine.cost(self.graph, &node);
             self.usage.add(&node, cost);
             ready += Time::from(cost.latency);
+        } else if node.operands.iter().all(|&id| self.is_constant(id)) {
+            self.folded.insert(self.graph.next_id());
         }
         Timed { id: self.graph.push(node), ready }
     }
@@ -175,10 +181,14 @@ impl<'a> Shaper<'a> {
         contracts && self.machine.fuses_multiply_add()
     }
 
+    pub fn is_constant(&self, id: Id) -> bool {
+        self.graph[id].is_constant() || self.folded.contains(&id)
+    }
+
     fn needs_pin(&self, operand: Timed, is_carried: bool) -> bool {
         let node = &self.graph[operand.id];
         let is_partial = operand.id >= self.first && node.operator() == Some(self.tree.operator);
-        let has_constant = || node.operands.iter().any(|&id| self.graph[id].is_constant());
+        let has_constant = || node.operands.iter().any(|&id| self.is_constant(id));
         is_partial
             && operand.ready != ALWAYS
             && (is_carried || self.pins.constant && has_constant())

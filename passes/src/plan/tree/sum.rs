@@ -70,7 +70,7 @@ pub fn join(shaper: &mut Shaper, a: Part, b: Part) -> Part {
         (None, true) => {
             // LLVM expects a constant on the right.
             let mut operands = [plain.value, other.value];
-            operands.sort_by_key(|it| (it.ready == ALWAYS, shaper.graph[it.id].is_constant()));
+            operands.sort_by_key(|it| shaper.is_constant(it.id));
             (shaper.push(Op::Join(shaper.tree.operator), &operands), plain.negative)
         }
         (None, false) => {

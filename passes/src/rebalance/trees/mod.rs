@@ -1,19 +1,25 @@
-//! Finds a function's chains, has them planned, and writes the trees.
+//! Finds a function's chains, and has them planned, checked and written.
+
+mod write;
 
 use either::Either;
 
+use self::write::Planned;
 use super::memory::{self, Access};
-use super::region::{self, Code, Region, Values};
-use super::{forward, loops, remarks, write};
+use super::region::{self, Code, Region};
+use super::{forward, loops, remarks};
 use crate::depth::Depths;
-use crate::ir::{Builder, Function, Instruction, Opcode, Value};
+use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
 use crate::pipeline::Point;
-use crate::plan::tree::{self, Downstream, Place, Rewrite, Tree, Verdict};
-use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, Type, check};
+use crate::plan::tree::{self, Downstream, Rewrite, Tree, Verdict};
+use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, check};
 use crate::schedule;
 
-/// Rebalances every region once. Refusals are reported if `explains`. Returns whether the changes
-/// may have made others worth while.
+/// Reading more operations than this a second time would double the time of the whole compiler.
+const MOST_TO_REPEAT: usize = 200_000;
+
+/// Rebalances every region once. Refusals are reported if `explains`. Returns whether the
+/// function is small enough to go over again.
 pub fn rebalance(
     function: &Function,
     hardware: Option<&Hardware>,
@@ -37,9 +43,9 @@ pub fn rebalance(
     };
 
     // All is planned before any is written, since writing outdates the analyses.
-    let (mut planned, mut lines) = (Vec::new(), Vec::new());
+    let mut planned = Vec::new();
     let depths = Depths::default();
-    let mut chains = 0;
+    let mut operations = 0;
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
             || !region.instructions().any(extends_chain)
@@ -56,9 +62,7 @@ pub fn rebalance(
         if trees.is_empty() {
             continue;
         }
-        // A polynomial leaves several chains behind, and a loop's pace feeds back on itself.
-        chains += trees.iter().map(|tree| tree.levels.len()).sum::<usize>()
-            + usize::from(region.of_loop.is_some());
+        operations += code.graph.order.len();
         let mut accesses = Vec::new();
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
@@ -77,44 +81,19 @@ pub fn rebalance(
                 remarks::emit(function, Either::Left(root), || remarks::about_tree(tree, verdict));
             }
         }
-        let entering = region.of_loop.and_then(|it| it.entering());
         let rewrites = trees.into_iter().zip(verdicts);
         let rewrites: Vec<_> = rewrites.filter_map(|(tree, it)| Some((tree, it.ok()?))).collect();
         if !rewrites.is_empty() {
-            if let Some(l) = region.innermost_loop().filter(|_| hardware.is_some()) {
-                lines.extend(
-                    forward::find(function, l, &code, &accesses).into_iter().map(|line| (l, line)),
-                );
-            }
-            planned.push((code, entering.map(|block| block.terminator()), rewrites));
+            let innermost = region.innermost_loop().filter(|_| hardware.is_some());
+            let lines =
+                innermost.map(|l| forward::find(function, l, &code, &accesses)).unwrap_or_default();
+            let before_loop = region.of_loop.and_then(Loop::entering).map(Block::terminator);
+            planned.push(Planned { code, before_loop, rewrites, lines });
         }
     }
 
-    // Every new value is in place before any old one is replaced, so that a tree that reads
-    // another's root is corrected along with the root's other users.
-    let mut replacements = Vec::new();
-    for (mut code, before_loop, rewrites) in planned {
-        for (tree, rewrite) in rewrites {
-            let root = code.values.instruction(tree.root);
-            let builder = Builder::before(function, root);
-            write_tree(&builder, &mut code, &tree, &rewrite, before_loop);
-            let (result, guard) = (rewrite.result, rewrite.guard.map(|id| code.values.get(id)));
-            let old = guard.map(|_| tree.interior.iter().map(|&id| code.values.instruction(id)));
-            let fallback = guard.zip(old.map(Iterator::collect::<Vec<_>>));
-            replacements.push((root, code.values.get(result), fallback));
-        }
-    }
-    lines.iter().for_each(|(l, line)| forward::write(function, *l, line));
-    for (root, result, fallback) in replacements {
-        match fallback {
-            Some((guard, old)) => fall_back(function, result, guard, &old),
-            None => {
-                root.replace_with(result);
-                function.retire(root);
-            }
-        }
-    }
-    chains > 1
+    write::write(function, planned);
+    operations <= MOST_TO_REPEAT
 }
 
 fn checked(graph: &Graph, tree: &Tree, rewrite: Rewrite) -> Verdict {
@@ -161,53 +140,4 @@ fn is_settled(graph: &Graph, tree: &Tree, verdict: &Verdict) -> bool {
     matches!(verdict, Err(Refusal::NeedsFastMath))
         && graph[tree.root].flags & (Flags::REASSOC | Flags::NO_SIGNED_ZEROS)
             == Flags::NO_SIGNED_ZEROS
-}
-
-/// Writes the new operations, each with the source location of the old one that it stands before.
-fn write_tree<'f>(
-    builder: &Builder<'f>,
-    code: &mut Code<'f>,
-    tree: &Tree,
-    rewrite: &Rewrite,
-    before_loop: Option<Instruction<'f>>,
-) {
-    let old = |values: &Values<'f>, id| values.instruction(id);
-    let first = old(&code.values, tree.interior[0]);
-    for (id, place) in rewrite.nodes.start.until(rewrite.nodes.end).zip(&rewrite.places) {
-        match *place {
-            Place::Before(position) => builder.move_before(old(&code.values, position)),
-            Place::BeforeLoop => {
-                builder.move_before(before_loop.unwrap_or(first));
-                builder.locate_at(first);
-            }
-        }
-        if id == rewrite.result {
-            builder.locate_at(old(&code.values, tree.root));
-        }
-        write::node(builder, &code.graph, &mut code.values, id);
-    }
-}
-
-/// Uses `result` if `guard` holds, and otherwise runs the `old` operations, root last, on a
-/// detour.
-fn fall_back<'f>(
-    function: &'f Function,
-    result: Value<'f>,
-    guard: Value<'f>,
-    old: &[Instruction<'f>],
-) {
-    let root = *old.last().expect("a tree has a root");
-    let builder = Builder::before(function, root);
-    let usual = root.block();
-    let fails = builder.binary(Opcode::LLVMXor, guard, builder.int(Type::BOOL, 1));
-    let detour = builder.detour(fails, root);
-    builder.move_before(root);
-    let merged = builder.phi(root.ty());
-    root.replace_with(*merged);
-    for operation in old {
-        operation.move_before(detour.terminator());
-        operation.set_flags(operation.flags() - Flags::REASSOC);
-    }
-    merged.add_incoming(result, usual);
-    merged.add_incoming(*root, detour);
 }
