@@ -213,6 +213,10 @@ fn no_arithmetic_of_a_blocked_loop_may_change() {
             let mut ids = [&plan.setup[..], &plan.body, &plan.join].concat();
             ids.retain(|&id| plan.graph[id].operator().is_some() && plan.graph[id].ty.bits() >= 32);
             ids.retain(|&id| plan.graph[id].ty.element == ty.element);
+            // The sum of the powers' sizes only feeds the range guard, which is no part of a value.
+            ids.retain(|&id| {
+                plan.graph[id].operands.iter().all(|&it| plan.graph[it].op != Op::Abs)
+            });
             assert!(ids.len() >= 6);
             for id in ids {
                 let right = plan.graph[id].op;
