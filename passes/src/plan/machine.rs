@@ -213,7 +213,7 @@ impl Hardware {
         Self {
             units,
             issue_width: 4,
-            window: 128,
+            window: 256,
             registers: 16,
             vector_registers: 16,
             word_bits: 64,
