@@ -1,7 +1,7 @@
 //! Espalier, an LLVM pass plugin that flattens serial arithmetic. `docs/architecture.md` is the map.
 
 mod add_to_sub;
-mod depth;
+
 mod host;
 mod inspect;
 mod ir;
@@ -9,6 +9,7 @@ mod mem2reg_rebalance;
 mod parameters;
 mod pipeline;
 mod plan;
+mod read;
 mod rebalance;
 mod report;
 mod schedule;

@@ -15,7 +15,7 @@ use crate::ir::{Function, Location, Names, Opcode};
 use crate::parameters::Parameters;
 use crate::pipeline::{FunctionPass, Point};
 use crate::plan::{Graph, Machine, Op, Operator, Work, tree};
-use crate::rebalance::region::{self, Code};
+use crate::read::region::{self, Code};
 use crate::report::{At, Report};
 use crate::sites::Sites;
 

@@ -9,17 +9,16 @@
 //! Casts between pointers are looked through. Where one getelementptr is the base of another, it
 //! names that one and does not repeat its loads, which would make a chain's report quadratic.
 
-use std::cell::LazyCell;
 use std::fmt::{self, Display};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::stride::{self, Stride};
-use crate::depth;
 use crate::ir::{Function, Gep, Instruction, Location, Names, Opcode, Value};
 use crate::parameters::Parameters;
 use crate::pipeline::{FunctionPass, Point};
+use crate::read::depth::Depths;
 use crate::report::{At, Report};
 
 pub const NAME: &str = "print<gep-loads>";
@@ -62,10 +61,9 @@ struct Load {
 impl FunctionPass for PrintGepLoads {
     fn run(&self, function: &mut Function) {
         let names = self.0.names(function);
-        let shallow = LazyCell::new(|| depth::shallow_instructions(function));
+        let depths = Depths::new(function);
         let uses = Uses::find(function);
-        let describe = |users: &Users| users.describe(function, &names, |it| shallow.contains(&it));
-        self.0.print(function, uses.geps.iter().map(describe));
+        self.0.print(function, uses.geps.iter().map(|it| it.describe(function, &names, &depths)));
     }
 }
 
@@ -135,16 +133,11 @@ fn is_load(instruction: Instruction) -> bool {
 }
 
 impl<'f> Users<'f> {
-    fn describe(
-        &self,
-        function: &'f Function,
-        names: &Names,
-        is_shallow: impl Fn(Instruction<'f>) -> bool,
-    ) -> Record {
+    fn describe(&self, function: &'f Function, names: &Names, depths: &Depths<'f>) -> Record {
         let gep = self.gep;
         let instruction = gep.value().as_instruction();
         let in_loop = instruction.and_then(|it| function.loop_of(it.block()));
-        let too_deep = in_loop.is_some() && !instruction.is_some_and(is_shallow);
+        let too_deep = in_loop.is_some() && !depths.allow(instruction);
         let load = |load: &Instruction| Load {
             name: names.value(**load),
             r#type: names.ty(load.ty()),

@@ -2,7 +2,7 @@
 
 use crate::plan::blocking::{self, Problem};
 use crate::plan::timing::{self, Timing};
-use crate::plan::{Graph, Id, Machine, Op, Operator, Traits, Work};
+use crate::plan::{Graph, Id, Machine, Op, Operator, Work};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {
@@ -55,7 +55,7 @@ pub fn summarize(graph: &Graph, machine: Machine) -> Vec<(Id, Summary)> {
         let cycles = recurrence.map_or(0.0, |it| facts.timing.recurrence_cycles(it));
         (phi, Summary { kind: kinds[phi.index()].unwrap_or(acyclic), cycles })
     };
-    graph.order.iter().copied().filter(|&id| graph[id].op == Op::Phi).map(summary).collect()
+    graph.phis().iter().copied().map(summary).collect()
 }
 
 /// Has the rebalancer's algebra, which sees through any spelling, look at the plain recurrences.
@@ -87,7 +87,7 @@ impl<'a> Facts<'a> {
             let node = &graph[id];
             let moves = |it: &Id| varies[it.index()] || graph[*it].op == Op::InnerResult;
             varies[id.index()] = matches!(node.op, Op::Phi | Op::Load | Op::Other(Work::Merge))
-                || node.traits.contains(Traits::EFFECTS)
+                || node.has_effects()
                 || node.operands.iter().any(moves);
             graph.sources(id).for_each(|source| reads[source.from.index()] += 1);
         }

@@ -16,12 +16,14 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::phi_kinds::{self, Kind, Summary};
-use crate::depth;
+
 use crate::ir::{Block, Function, Instruction, Location, Loop, Opcode, Value};
 use crate::parameters::Parameters;
 use crate::pipeline::{FunctionPass, Point};
 use crate::plan::{Hardware, Machine, Operator, blocking};
-use crate::rebalance::{hardware, loops, region};
+use crate::read::depth::Depths;
+use crate::read::problem::SimpleLoop;
+use crate::read::{hardware, region};
 use crate::report::{At, Report};
 
 pub const NAME: &str = "print<phi-same-block>";
@@ -82,22 +84,23 @@ impl PrintPhis {
     /// The phis of each reachable block that branches to itself, which makes it a loop's header.
     fn summarize<'f>(&self, function: &'f Function) -> FxHashMap<Value<'f>, Summary> {
         let mut summaries = FxHashMap::default();
-        let shallow = LazyCell::new(|| depth::shallow_instructions(function));
+        let depths = Depths::new(function);
         let hardware = LazyCell::new(|| {
-            self.hardware.of(function).flatten().unwrap_or_else(|| Hardware::typical().into())
+            self.hardware.of(function).unwrap_or_else(|| Hardware::typical().into())
         });
         for region in region::regions(function) {
             let repeats = |l: &Loop| l.header().successors().any(|next| next == l.header());
-            let Some(l) = region.of_loop.filter(repeats) else { continue };
+            if region.of_loop.filter(repeats).is_none() {
+                continue;
+            }
             let machine = Machine { hardware: Some(&hardware), lowering: &function.target() };
             let code = region.read(function);
             let mut phis = phi_kinds::summarize(&code.graph, machine);
             let values: Vec<_> = phis.iter().map(|&(id, _)| code.values.get(id)).collect();
             if phis.iter().any(|(_, it)| it.kind == Kind::Recurrence)
-                && l.is_innermost()
                 && code.graph.order.len() <= blocking::LARGEST_BODY
-                && region.instructions().all(|it| shallow.contains(&it))
-                && let Ok(reading) = loops::read(function, &region, l, code)
+                && let Ok(simple) = SimpleLoop::new(&region)
+                && let Ok(reading) = simple.read(function, &depths, code)
             {
                 phi_kinds::refine(&mut phis, &reading.problem, machine);
             }

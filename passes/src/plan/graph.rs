@@ -3,11 +3,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use bitflags::bitflags;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Type;
+use super::{Flags, Op, Operator, Traits, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
@@ -54,147 +53,6 @@ pub struct Feed {
     pub distance: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    /// Defined before the graph's code starts.
-    Input,
-    /// The result of an inner loop.
-    InnerResult,
-    /// A constant in every lane, sign-extended.
-    Int(i64),
-    /// A constant in every lane, as the bits of an `f64`.
-    Float(u64),
-    /// A phi of the loop's header. Its operand, if it has one, is its value on entry.
-    Phi,
-    Join(Operator),
-    Sub,
-    Neg,
-    /// `a * b + c`, rounded once or twice.
-    MulAdd,
-    /// Of unsigned integers unless it says otherwise, or of floats.
-    Divide {
-        signed: bool,
-        remainder: bool,
-    },
-    ShiftLeft,
-    ShiftRight,
-    Cast(Cast),
-    Compare(Predicate),
-    Abs,
-    Freeze,
-    /// Its operand, hidden from later passes so that they cannot regroup across it.
-    Pin,
-    /// A pointer plus a number of bytes.
-    Offset,
-    Load,
-    /// Operands: the value, the address.
-    Store,
-    Splat,
-    /// A vector of its operands.
-    Vector,
-    /// Lanes of the first two operands, chosen by the third; a negative choice is any value.
-    Shuffle,
-    Extract(u32),
-    /// Whether every lane is true.
-    All,
-    /// Leaves the loop if its operand has this value.
-    LeaveIf(bool),
-    /// An operation of which plans know only the cost. They can copy it but not make one.
-    Other(Work),
-}
-
-/// The associative and commutative operations. The type says whether a sum is of floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
-    Add,
-    Mul,
-    And,
-    Or,
-    Xor,
-    SMin,
-    SMax,
-    UMin,
-    UMax,
-    MinNum,
-    MaxNum,
-    Minimum,
-    Maximum,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cast {
-    Truncate,
-    ZeroExtend,
-    SignExtend,
-    /// Between two float formats.
-    Float,
-    PointerToInt,
-}
-
-/// A test of whether one number is less, or else greater, than another.
-#[derive(Clone, Copy, Debug)]
-pub struct Comparison {
-    pub less: bool,
-    pub or_equal: bool,
-    pub signed: bool,
-}
-
-/// The tests that plans make: unsigned for integers, ordered for floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Predicate {
-    Equal,
-    AtLeast,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Work {
-    Free,
-    /// A phi that joins branches.
-    Merge,
-    Address,
-    Simple,
-    Compare,
-    /// A comparison or overflow bit that the target keeps in its carry flag.
-    Carry,
-    SquareRoot,
-    Convert,
-    Shuffle,
-    /// An intrinsic that is a few instructions long.
-    Intrinsic,
-    Branch,
-    Call,
-}
-
-bitflags! {
-    /// What an operation may assume or do, in the bridge's encoding.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flags: u8 {
-        const REASSOC = 1;
-        const NO_SIGNED_ZEROS = 2;
-        const CONTRACT = 4;
-        const NO_NANS = 8;
-        const NO_UNSIGNED_WRAP = 16;
-        const DISJOINT = 32;
-        const RECIPROCAL = 64;
-    }
-
-    /// How an operation sits in its function.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Traits: u8 {
-        const SINGLE_USE = 1;
-        /// Some iterations skip it.
-        const CONDITIONAL = 2;
-        /// A copy with vector operands does the same in each lane.
-        const LANEWISE = 4;
-        /// It touches memory other than by a plain load or store, or may not return.
-        const EFFECTS = 8;
-        /// A minimum or maximum spelled as a comparison and a select.
-        const SELECTED = 16;
-        /// A load of a value that a register can keep from an earlier iteration.
-        const FORWARDED = 32;
-    }
-}
-
 impl Graph {
     pub fn len(&self) -> usize {
         self.nodes.len()
@@ -202,6 +60,20 @@ impl Graph {
 
     pub fn nodes(&self) -> impl Iterator<Item = (Id, &Node)> {
         (0..).map(Id).zip(&self.nodes)
+    }
+
+    /// The phis of the loop's header.
+    pub fn phis(&self) -> &[Id] {
+        &self.order[..self.order.partition_point(|&id| self[id].op == Op::Phi)]
+    }
+
+    /// Whether an operation of this kind runs.
+    pub fn has(&self, op: Op) -> bool {
+        self.order.iter().any(|&id| self[id].op == op)
+    }
+
+    pub fn has_effects(&self) -> bool {
+        self.order.iter().any(|&id| self[id].has_effects())
     }
 
     /// The id that the next node will get.
@@ -303,6 +175,15 @@ impl Node {
         self.traits.contains(Traits::SINGLE_USE)
     }
 
+    pub fn has_effects(&self) -> bool {
+        self.traits.contains(Traits::EFFECTS)
+    }
+
+    /// The pointer that a load or a store goes through.
+    pub fn address(&self) -> Id {
+        *self.operands.last().expect("an access has an address")
+    }
+
     /// The operator whose chains this operation can be part of.
     pub fn operator(&self) -> Option<Operator> {
         match self.op {
@@ -324,61 +205,5 @@ impl Node {
             _ => Flags::REASSOC,
         };
         self.flags.contains(needed)
-    }
-}
-
-impl Op {
-    pub const QUOTIENT: Self = Self::Divide { signed: false, remainder: false };
-    pub const REMAINDER: Self = Self::Divide { signed: false, remainder: true };
-
-    pub fn float(value: f64) -> Self {
-        Self::Float(value.to_bits())
-    }
-}
-
-impl Operator {
-    /// The name of LLVM's integer instruction, or of its intrinsic.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Add => "add",
-            Self::Mul => "mul",
-            Self::And => "and",
-            Self::Or => "or",
-            Self::Xor => "xor",
-            Self::SMin => "smin",
-            Self::SMax => "smax",
-            Self::UMin => "umin",
-            Self::UMax => "umax",
-            Self::MinNum => "minnum",
-            Self::MaxNum => "maxnum",
-            Self::Minimum => "minimum",
-            Self::Maximum => "maximum",
-        }
-    }
-
-    /// The minima and maxima: joining a value with itself gives that value.
-    pub const EXTREMA: [Self; 8] = [
-        Self::SMin,
-        Self::SMax,
-        Self::UMin,
-        Self::UMax,
-        Self::MinNum,
-        Self::MaxNum,
-        Self::Minimum,
-        Self::Maximum,
-    ];
-
-    /// The flags that a regrouped operation keeps, if every old one had them. Without `reassoc`
-    /// the back end leaves its shape alone; `nnan` and `ninf` go because a new intermediate can
-    /// overflow, and `nsw` and a product's `nuw` because one can wrap.
-    pub fn surviving_flags(self) -> Flags {
-        let rounding = Flags::NO_SIGNED_ZEROS | Flags::CONTRACT;
-        match self {
-            Self::Add => rounding | Flags::NO_UNSIGNED_WRAP,
-            Self::MinNum | Self::MaxNum | Self::Minimum | Self::Maximum => {
-                rounding | Flags::NO_NANS
-            }
-            _ => rounding,
-        }
     }
 }

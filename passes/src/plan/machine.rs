@@ -1,11 +1,8 @@
 //! The cost model: what an operation takes from a processor, and for how long.
 
-use enum_map::{Enum, EnumMap, enum_map};
+use enum_map::EnumMap;
 
-use super::{Cast, Element, FloatKind, Graph, Node, Op, Operator, Traits, Type, Work};
-
-/// A number of clock cycles.
-pub type Time = i64;
+use super::{Cast, Element, Graph, Hardware, Node, Op, Operator, Time, Traits, Type, Unit, Work};
 
 /// The guess for a call's latency and for the issue slots that it fills.
 const CALL_COST: u32 = 20;
@@ -18,50 +15,9 @@ pub struct Machine<'a> {
     pub lowering: &'a dyn Lowering,
 }
 
-#[derive(Clone, Debug)]
-pub struct Hardware {
-    pub units: EnumMap<Unit, UnitTiming>,
-    pub issue_width: u32,
-    /// How many operations can be in flight.
-    pub window: u32,
-    pub registers: u32,
-    pub vector_registers: u32,
-    pub word_bits: u32,
-    /// The vector width that the function prefers, or zero.
-    pub vector_bits: u32,
-    pub fuses_multiply_add: bool,
-    /// Whether it computes in [`FloatKind::X87`].
-    pub has_extended_floats: bool,
-}
-
 /// Says how many instructions the back end makes of a vector operation.
 pub trait Lowering {
     fn instructions(&self, op: Op, result: Type, operand: Type) -> Option<u32>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub enum Unit {
-    Integer,
-    Multiply,
-    Divide,
-    Branch,
-    Vector,
-    VectorMultiply,
-    Shuffle,
-    FloatAdd,
-    FloatMultiply,
-    FloatFused,
-    FloatDivide,
-    Load,
-    VectorLoad,
-    Store,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct UnitTiming {
-    pub latency: Time,
-    /// The cycles between one operation's start and the next one's.
-    pub interval: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -189,81 +145,6 @@ impl Machine<'_> {
         let (Some(hardware), Some(unit)) = (self.hardware, cost.unit) else { return u32::MAX };
         let interval = hardware.units[unit].interval * f64::from(cost.count);
         (f64::from(cost.latency) / interval).ceil() as u32
-    }
-}
-
-impl Hardware {
-    /// A present-day core without vectors, for what a target does not describe.
-    pub fn typical() -> Self {
-        let timing = |latency, interval| UnitTiming { latency, interval };
-        let units = enum_map! {
-            Unit::Integer => timing(1, 0.25),
-            Unit::Multiply => timing(3, 1.0),
-            Unit::Divide => timing(16, 6.0),
-            Unit::Branch => timing(1, 0.75),
-            Unit::Vector => timing(1, 0.33),
-            Unit::VectorMultiply | Unit::FloatMultiply | Unit::FloatFused => timing(4, 0.5),
-            Unit::Shuffle => timing(1, 1.0),
-            Unit::FloatAdd => timing(3, 0.5),
-            Unit::FloatDivide => timing(13, 4.0),
-            Unit::Load => timing(4, 0.5),
-            Unit::VectorLoad => timing(6, 0.5),
-            Unit::Store => timing(0, 1.0),
-        };
-        Self {
-            units,
-            issue_width: 4,
-            window: 256,
-            registers: 16,
-            vector_registers: 16,
-            word_bits: 64,
-            vector_bits: 0,
-            fuses_multiply_add: false,
-            has_extended_floats: false,
-        }
-    }
-
-    /// How many registers a value of this type is split over.
-    pub fn pieces(&self, ty: Type) -> u32 {
-        let pieces = match ty.element {
-            _ if ty.is_vector() && self.vector_bits == 0 => ty.lane_count(),
-            _ if ty.is_vector() => {
-                ty.lane_count().saturating_mul(ty.bits()).div_ceil(self.vector_bits)
-            }
-            Element::Int(bits) => bits.div_ceil(self.word_bits),
-            _ => 1,
-        };
-        pieces.clamp(1, u16::MAX.into())
-    }
-
-    /// The most precise format that is about as quick as `ty`.
-    pub fn more_precise(&self, ty: Type) -> Type {
-        match ty.float_kind() {
-            Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => {
-                ty.of(Element::Float(FloatKind::Double))
-            }
-            Some(FloatKind::Double) if self.has_extended_floats && !ty.is_vector() => {
-                ty.of(Element::Float(FloatKind::X87))
-            }
-            _ => ty,
-        }
-    }
-}
-
-impl Unit {
-    /// The larger group of ports that this unit's operations also occupy.
-    fn within(self) -> Option<Self> {
-        match self {
-            Self::Multiply | Self::Divide | Self::Branch => Some(Self::Integer),
-            Self::FloatFused => Some(Self::FloatMultiply),
-            Self::VectorLoad => Some(Self::Load),
-            Self::VectorMultiply
-            | Self::Shuffle
-            | Self::FloatAdd
-            | Self::FloatMultiply
-            | Self::FloatDivide => Some(Self::Vector),
-            Self::Integer | Self::Vector | Self::Load | Self::Store => None,
-        }
     }
 }
 

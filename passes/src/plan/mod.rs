@@ -3,16 +3,19 @@
 pub mod blocking;
 pub mod check;
 mod graph;
+mod hardware;
 mod machine;
+pub mod memory;
+mod op;
 mod refusal;
 pub mod schedule;
 pub mod timing;
 pub mod tree;
 mod ty;
 
-pub use graph::{
-    Cast, Comparison, Feed, Flags, Graph, Id, Node, Op, Operator, Predicate, Scope, Traits, Work,
-};
-pub use machine::{Hardware, Lowering, Machine, Time, Unit, UnitTiming};
+pub use graph::{Feed, Graph, Id, Node, Scope};
+pub use hardware::{Hardware, Time, Unit, UnitTiming};
+pub use machine::{Lowering, Machine};
+pub use op::{Cast, Comparison, Flags, Op, Operator, Predicate, Traits, Work};
 pub use refusal::Refusal;
 pub use ty::{Element, FloatKind, Lanes, Type};

@@ -69,6 +69,10 @@ impl Type {
         self.float_kind().is_some()
     }
 
+    pub fn is_number(self) -> bool {
+        self.is_int() || self.is_float()
+    }
+
     pub fn float_kind(self) -> Option<FloatKind> {
         match self.element {
             Element::Float(kind) => Some(kind),

@@ -8,10 +8,11 @@
 //! Otherwise the trip through memory would undo much of what a tree saves on a recurrence. LLVM
 //! gets part of the way by unrolling, which a pin prevents.
 
-use super::memory::{self, Access};
-use super::region::Code;
 use crate::ir::{Builder, Function, Instruction, Loop, Scev};
-use crate::plan::{Graph, Id, Traits};
+use crate::plan::Feed;
+use crate::plan::memory::{self, Relay};
+use crate::read::memory::Memory;
+use crate::read::region::Code;
 
 /// A store, and the loads that read it from one iteration back, from two, and so on.
 pub struct Line<'f> {
@@ -25,48 +26,26 @@ pub struct Line<'f> {
 /// also run before that.
 pub fn find<'f>(
     function: &'f Function,
-    l: Loop<'f>,
-    code: &Code<'f>,
-    accesses: &[Access<'f>],
+    Code { graph, values }: &Code<'f>,
+    memory: &Memory<'f>,
 ) -> Vec<Line<'f>> {
-    let (graph, evolution) = (&code.graph, function.evolution());
-    let has_effects = graph.order.iter().any(|&id| graph[id].traits.contains(Traits::EFFECTS));
+    let l = memory.of_loop;
     let is_one_block = l.latch() == Some(l.header());
-    let Some(entering) = l.entering().filter(|_| is_one_block && !has_effects) else {
+    let Some(entering) = l.entering().filter(|_| is_one_block && !graph.has_effects()) else {
         return Vec::new();
     };
-    let may_alias = memory::may_alias(evolution, l, &code.values, accesses);
-
-    let line = |(place, store): (usize, &Access<'f>)| {
-        let other =
-            |&(a, b): &(usize, usize)| [a, b].contains(&place).then(|| &accesses[a + b - place]);
-        let is_only_writer = !may_alias.iter().filter_map(other).any(|other| other.is_store);
-        let is_apart = matches!(store.motion, memory::Motion::Step(step)
-            if step.constant().is_some_and(|step| step.unsigned_abs() >= store.size.unsigned_abs()));
-        (store.is_store && is_only_writer && is_apart).then_some(())?;
-        let stored = code.values.instruction(store.id).operand(0);
+    let line = |Relay { store, loads }| {
         let tap = |distance| {
-            let reads = |load: &&Access| distance_from(graph, store.id, load.id) == Some(distance);
-            let loads: Vec<&Access> = accesses.iter().filter(reads).collect();
-            let start = loads.first()?.address.start();
-            let loads: Vec<_> = loads.iter().map(|load| code.values.instruction(load.id)).collect();
-            let is_whole = loads.iter().all(|load| load.ty() == stored.ty());
-            (is_whole && evolution.can_expand(start, entering.terminator()))
-                .then_some((loads, start))
+            let at_distance = || loads.iter().filter(|it| it.0 == distance).map(|it| it.1);
+            let start = memory.address(at_distance().next()?).start();
+            let loads = at_distance().map(|load| values.instruction(load)).collect();
+            function.evolution().can_expand(start, entering.terminator()).then_some((loads, start))
         };
-        Some(Line {
-            l,
-            store: code.values.instruction(store.id),
-            taps: (1..).map_while(tap).collect(),
-        })
+        let taps = (1..=Feed::IN_FLIGHT).map_while(tap).collect();
+        Line { l, store: values.instruction(store), taps }
     };
-    accesses.iter().enumerate().filter_map(line).filter(|line| !line.taps.is_empty()).collect()
-}
-
-/// How many iterations back `load` reads `store`, if that is near enough to keep in a register.
-fn distance_from(graph: &Graph, store: Id, load: Id) -> Option<u32> {
-    let feed = graph.feeds.get(&load).filter(|feed| feed.from == store)?;
-    graph[load].traits.contains(Traits::FORWARDED).then_some(feed.distance)
+    let relays = memory::relays(graph, &memory.accesses, &memory.may_alias(values));
+    relays.into_iter().map(line).filter(|line| !line.taps.is_empty()).collect()
 }
 
 /// Replaces the line's loads with phis.

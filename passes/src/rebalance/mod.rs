@@ -11,12 +11,8 @@
 //! the result faster, and says why in a remark.
 
 mod abstain;
-mod classify;
 mod forward;
-pub mod hardware;
-pub mod loops;
-pub mod memory;
-pub mod region;
+mod loops;
 mod remarks;
 mod trees;
 mod write;
@@ -24,6 +20,8 @@ mod write;
 use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
 use crate::pipeline::{FunctionPass, Point};
+use crate::plan::Hardware;
+use crate::read::hardware;
 use crate::schedule;
 
 pub use abstain::LeftToLinker;
@@ -64,25 +62,34 @@ struct Rebalance {
     datapath: Option<schedule::Options>,
 }
 
+/// One go over a function.
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    point: Option<Point>,
+    /// None for a module without a target, and for a datapath.
+    hardware: Option<&'a Hardware>,
+    datapath: Option<&'a schedule::Options>,
+    /// Later rounds would only repeat its refusals.
+    is_first: bool,
+}
+
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
-        if abstain::is_switched_off(function, self.point) {
+        let (point, datapath) = (self.point, self.datapath.as_ref());
+        // A GPU hides latency with threads.
+        let is_for_gpu = || datapath.is_none() && function.target().registers().is_divergent;
+        if abstain::is_switched_off(function, point) || is_for_gpu() {
             return;
         }
-        let datapath = self.datapath.as_ref();
-        let hardware = if datapath.is_some() { Some(None) } else { self.hardware.of(function) };
-        let Some(hardware) = hardware else { return };
-        let hardware = hardware.as_deref();
+        let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
         let mut budget = self.max_growth;
-        for round in 0..MOST_ROUNDS {
+        for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
+            let round = Round { point, hardware: hardware.as_deref(), datapath, is_first };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
-            if self.loops && datapath.is_none() && (round == 0 || self.point.is_none()) {
-                loops::rebalance(function, hardware, self.point, &mut budget, round == 0);
+            if self.loops && datapath.is_none() && (is_first || point.is_none()) {
+                loops::rebalance(function, round, &mut budget);
             }
-            if !self.trees {
-                break;
-            }
-            let may_repeat = trees::rebalance(function, hardware, datapath, self.point, round == 0);
+            let may_repeat = self.trees && trees::rebalance(function, round);
             if function.commit() == Change::Nothing || !may_repeat {
                 break;
             }

@@ -1,9 +1,9 @@
 //! Writes one planned node as IR.
 
-use super::classify;
-use super::region::Values;
 use crate::ir::{Builder, Instruction, Opcode, Value};
 use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Type};
+use crate::read::classify;
+use crate::read::region::Values;
 
 /// Writes `id`, whose operands are written or constant, where the builder stands.
 pub fn node<'f>(

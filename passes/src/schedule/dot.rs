@@ -11,7 +11,9 @@ use super::{DATAPATH, Options, Scheduled};
 use crate::ir::{self, Function, Numbering};
 use crate::parameters::{Parameter, Parameters};
 use crate::pipeline::{FunctionPass, Point};
-use crate::rebalance::{memory, region};
+use crate::read::depth::Depths;
+use crate::read::memory::Memory;
+use crate::read::region;
 use crate::report;
 
 pub const NAME: &str = "dot-dfg";
@@ -32,12 +34,11 @@ struct Dot {
 impl FunctionPass for Dot {
     fn run(&self, function: &mut Function) {
         let names = self.numbering.names(function);
+        let depths = Depths::new(function);
         let mut panels = FxHashMap::default();
         for (number, region) in region::regions(function).iter().enumerate() {
             let mut code = region.read(function);
-            let accesses =
-                region.innermost_loop().and_then(|it| memory::accesses(function, it, &code));
-            memory::add_feeds(&mut code, &accesses.unwrap_or_default());
+            Memory::read(function, region, &depths, &mut code);
             for ids in read::blocks(&code) {
                 let body = Body::read(function, &code, ids);
                 let scheduled = Scheduled::new(function, &code, &body, &self.options);
@@ -49,7 +50,7 @@ impl FunctionPass for Dot {
         let path = file_name(&name);
         report::to_stderr(format!("Writing '{path}'...\n").as_bytes());
         if let Err(error) = fs::write(&path, picture::graph(&name, &panels)) {
-            ir::fail(&format!("espalier: {NAME}: cannot write '{path}': {error}"));
+            ir::fail(&format!("{NAME}: cannot write '{path}': {error}"));
         }
     }
 }

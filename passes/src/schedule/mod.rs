@@ -17,7 +17,7 @@ pub use shape::plan_trees;
 use crate::ir::{self, Function, Instruction, Names, Numbering, Opcode};
 use crate::plan::schedule::{self, Analysis, Kind, Problem, Schedule, Unserved};
 use crate::plan::{Element, Id, Op};
-use crate::rebalance::region::Code;
+use crate::read::region::Code;
 use read::Body;
 
 /// A block with its schedule.
@@ -125,7 +125,7 @@ impl Body<'_> {
                     false => format!("a {opcode}"),
                 };
                 ir::fail(&format!(
-                    "espalier: {}=0, but {subject} in function '{}' needs one",
+                    "{}=0, but {subject} in function '{}' needs one",
                     options::count_of(resource).name,
                     function.name().escape_debug(),
                 ))

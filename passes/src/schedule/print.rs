@@ -18,7 +18,7 @@ use crate::ir::{Function, Location, Names};
 use crate::parameters::{Parameter, Parameters};
 use crate::pipeline::{FunctionPass, Point};
 use crate::plan::schedule::Delay;
-use crate::rebalance::region;
+use crate::read::region;
 use crate::report::{self, At, Report};
 
 pub const NAME: &str = "print<schedule>";

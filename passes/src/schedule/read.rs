@@ -6,7 +6,7 @@ use super::order::Order;
 use crate::ir::{Block, Function, Instruction, Opcode};
 use crate::plan::schedule::{Kind, Link, Listing};
 use crate::plan::{Id, Machine, Op, Work};
-use crate::rebalance::region::Code;
+use crate::read::region::Code;
 
 /// The operations of one block.
 pub struct Body<'f> {

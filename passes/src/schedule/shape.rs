@@ -5,7 +5,7 @@ use super::read::{self, Body};
 use crate::ir::Function;
 use crate::plan::tree::{Fitter, Tree, Verdict};
 use crate::plan::{Id, Machine};
-use crate::rebalance::region::Code;
+use crate::read::region::Code;
 
 /// Decides each of the `trees` in `code` by the schedules that its shapes give.
 pub fn plan_trees<'f>(

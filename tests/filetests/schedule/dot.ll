@@ -73,4 +73,4 @@ define void @"\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF
 }
 
 ; RUN: rm dfg.hash.dot && mkdir dfg.hash.dot
-; RUN: not %opt -passes=dot-dfg -disable-output %s 2>&1 | grep "cannot write 'dfg.hash.dot'"
+; RUN: not %opt -passes=dot-dfg -disable-output %s 2>&1 | grep "^error: espalier: dot-dfg: cannot write"

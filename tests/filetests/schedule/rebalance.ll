@@ -28,7 +28,7 @@
 ; RUN: %opt -passes='rebalance-adds<adders=2>' -pass-remarks=rebalance-adds -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s
 ; CHECK: rebalanced add chain of 16 terms: 15 -> 8 cycles
-; RUN: not %opt -passes='rebalance-adds<adders=0>' -disable-output %s 2>&1 | grep "adders=0, but"
+; RUN: not %opt -passes='rebalance-adds<adders=0>' -disable-output %s 2>&1 | grep "^error: espalier: adders=0, but"
 
 define i32 @sum(i32 %x0, i32 %x1, i32 %x2, i32 %x3, i32 %x4, i32 %x5, i32 %x6, i32 %x7, i32 %x8, i32 %x9, i32 %x10, i32 %x11, i32 %x12, i32 %x13, i32 %x14, i32 %x15) {
   %a1 = add i32 %x0, %x1

@@ -72,8 +72,7 @@ impl Algebra {
                     apply(program, Op::MulAdd, &[value, factor, sum])
                 }
                 Some(sum) => {
-                    let product =
-                        program.flagged(Op::Join(Operator::Mul), &[value, factor], self.flags);
+                    let product = apply(program, Op::Join(Operator::Mul), &[value, factor]);
                     apply(program, Op::Join(Operator::Add), &[product, sum])
                 }
             });

@@ -9,17 +9,16 @@
 //! ```
 
 use super::block::Block;
-
+use super::body::Body;
 use super::count::Count;
 use super::problem::Problem;
 use super::program::{Program, Section};
-use super::promote::Body;
 use super::recurrences::Recurrences;
 use super::system::System;
 use super::{Shape, hazards};
 use crate::plan::machine::Usage;
 use crate::plan::timing::Timing;
-use crate::plan::{Graph, Id, Machine, Node, Op, Operator, Predicate, Refusal, Traits, Type};
+use crate::plan::{Graph, Id, Machine, Node, Op, Operator, Predicate, Refusal, Type};
 
 /// The cycles lost to one more loop whose end the processor has to guess.
 const MISPREDICTION: f64 = 15.0;
@@ -134,11 +133,16 @@ pub fn assemble(
 }
 
 impl Blocked {
+    /// The operations of all sections.
+    pub fn operations(&self) -> impl Iterator<Item = Id> {
+        [&self.entry, &self.setup, &self.body, &self.join].into_iter().flatten().copied()
+    }
+
+    /// How many operations are left once LLVM has folded constants.
     pub fn size(&self) -> usize {
-        let operations = [&self.entry, &self.setup, &self.body, &self.join].into_iter().flatten();
-        operations
-            .filter(|&&id| !self.graph[id].operands.iter().all(|&it| self.graph[it].is_constant()))
-            .count()
+        let varies =
+            |id: &Id| !self.graph[*id].operands.iter().all(|&it| self.graph[it].is_constant());
+        self.operations().filter(varies).count()
     }
 
     /// The cycles that about `trips` iterations take.
@@ -187,9 +191,7 @@ fn run_iterations(block: &mut Block, effects: &mut Vec<Id>) -> Vec<Node> {
             match node.op {
                 Op::Store if block.body.reorders => stores.extend(block.stores(id, part)),
                 Op::Load if !block.body.reorders => _ = block.scalar(id, part),
-                op if op == Op::Store || node.traits.contains(Traits::EFFECTS) => {
-                    effects.push(block.scalar(id, part))
-                }
+                op if op == Op::Store || node.has_effects() => effects.push(block.scalar(id, part)),
                 _ => {}
             }
         }

@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Shape;
-use super::problem::Motion;
+
+use super::body::Body;
 use super::program::Section;
-use super::promote::Body;
 use crate::plan::{Feed, Id, Node, Op, Operator, Traits, Type, Work};
 
 /// Records of more fields than this are loaded lane by lane.
@@ -49,10 +49,8 @@ impl<'a> Block<'a> {
         let counter = program.place(Node::new(Op::Phi, Type::INDEX, &[zero]), Section::Body);
         let from = program.binary(Op::Join(Operator::Add), counter, size);
         program.graph.feeds.insert(counter, Feed { from, distance: 1 });
-        let direction = body.problem.accesses.iter().map(|access| match access.motion {
-            Motion::Step(step) => step.signum(),
-            Motion::Other => 0,
-        });
+        let direction =
+            body.problem.accesses.iter().filter_map(|access| access.step).map(i64::signum);
         Self {
             is_reversed: direction.sum::<i64>() < 0,
             body,
@@ -218,13 +216,13 @@ impl<'a> Block<'a> {
 
     /// Whether whole values of this type lie in a vector as they do in an array.
     pub fn is_packed(ty: Type) -> bool {
-        (ty.is_int() || ty.is_float()) && ty.bits() >= 8 && ty.bits().is_power_of_two()
+        ty.is_number() && ty.bits() >= 8 && ty.bits().is_power_of_two()
     }
 
     fn is_lanewise(&self, node: &Node) -> bool {
         let is_number = |id: &Id| {
             let ty = self.body.program.ty(*id);
-            (ty.is_int() || ty.is_float()) && !ty.is_vector()
+            ty.is_number() && !ty.is_vector()
         };
         let is_known = node.origin.is_none() || node.traits.contains(Traits::LANEWISE);
         is_known && node.operands.iter().all(is_number)
@@ -300,10 +298,11 @@ impl<'a> Block<'a> {
     fn run_of(&mut self, id: Id, part: u32) -> Option<(Id, bool)> {
         let access = self.body.problem.access(id);
         let graph = &self.body.program.graph;
-        let value = if access.is_store { graph[id].operands[0] } else { id };
-        let descends = access.motion == Motion::Step(-access.size);
-        let is_run = descends || access.motion == Motion::Step(access.size);
-        (is_run && self.width > 1 && Self::is_packed(graph[value].ty)).then_some(())?;
+
+        let descends = access.step == Some(-access.size);
+        let is_run = descends || access.step == Some(access.size);
+        (is_run && self.width > 1 && Self::is_packed(graph[access.value(graph)].ty))
+            .then_some(())?;
         let lowest = part * self.width + if descends { self.width - 1 } else { 0 };
         Some((self.scalar(self.body.address_of(id), lowest), descends != self.is_reversed))
     }

@@ -13,11 +13,11 @@
 
 use super::algebra::Matrix;
 use super::block::Block;
+use super::body::Body;
 use super::linear::Form;
 use super::lookahead;
 use super::modular;
 use super::program::Program;
-use super::promote::Body;
 use super::system::{Mode, System};
 use crate::plan::{Element, Id, Node, Op, Operator, Refusal, Type};
 

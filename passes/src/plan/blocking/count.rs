@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::block::Block;
+use super::body::Body;
 use super::problem::Limit;
 use super::program::Section;
-use super::promote::Body;
 use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Predicate, Type};
 
 pub struct Count {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::body::Body;
 use super::count::Count;
-use super::problem::{Access, Motion};
-use super::promote::Body;
+use crate::plan::memory::Access;
 use crate::plan::{Cast, Id, Op, Operator, Predicate, Refusal, Type};
 
 /// More comparisons than this cost a short loop too much.
@@ -23,7 +23,7 @@ pub fn guard(body: &mut Body, iterations: u32, count: Option<&Count>) -> Result<
         // `moved` overtakes `passed` of the same iteration if it came after it, and of all before.
         let (moved, passed, nearest) =
             if later.is_store { (earlier, later, 1) } else { (later, earlier, 0) };
-        let (Motion::Step(step), Motion::Step(other_step)) = (moved.motion, passed.motion) else {
+        let (Some(step), Some(other_step)) = (moved.step, passed.step) else {
             return Err(Refusal::MayOverlap);
         };
         let lags =
@@ -70,10 +70,7 @@ fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), last: Id)
         let address = body.first_value(body.address_of(access.id));
         body.program.op(Op::Cast(Cast::PointerToInt), Type::INDEX, &[address])
     });
-    let steps = accesses.map(|access| match access.motion {
-        Motion::Step(step) => step,
-        Motion::Other => unreachable!("such accesses cannot be checked"),
-    });
+    let steps = accesses.map(|access| access.step.expect("only such accesses are checked"));
     // Accesses that move at different speeds can meet anywhere in what either covers.
     let [ahead, behind] = match steps {
         [from, to] if from == to => [0, 0],
@@ -81,7 +78,6 @@ fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), last: Id)
     };
     let [low, high] = [(gaps.0, behind), (gaps.1, ahead)].map(|(gap, step)| {
         let [gap, step] = [gap, step].map(|value| body.program.number(Type::INDEX, value));
-
         body.advance(gap, last, step)
     });
     let program = &mut body.program;

@@ -14,6 +14,7 @@
 mod algebra;
 mod assemble;
 mod block;
+mod body;
 mod cascade;
 mod count;
 mod hazards;
@@ -29,11 +30,11 @@ mod system;
 use log::debug;
 
 pub use assemble::Blocked;
-pub use problem::{Access, Exit, Limit, Motion, Problem};
+pub use problem::{Exit, Limit, Problem};
 
-use self::promote::Body;
+use self::body::Body;
 use self::system::{Mode, System};
-use super::{Hardware, Id, Machine, Op, Refusal, Traits, Work, tree};
+use super::{Hardware, Id, Machine, Op, Refusal, Work, tree};
 
 /// The most operations in a loop that is considered, and in the code that is added for it.
 pub const LARGEST_BODY: usize = 400;
@@ -93,7 +94,7 @@ pub fn plan(
     let mut body = promote::promote(problem)?;
     let systems = system::find(&mut body, machine)?;
     let is_plain =
-        problem.exits.is_empty() && !body.is_serial && systems.iter().all(System::is_plain);
+        problem.exits.is_empty() && body.serial.is_none() && systems.iter().all(System::is_plain);
     match (stage, is_plain) {
         (Stage::BeforeVectorizer, true) => return Err(Refusal::LeftToVectorizer),
         (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
@@ -134,7 +135,7 @@ pub fn plan(
             (Err(_), _) => {}
         }
     }
-    best.map_err(|refusal| if body.is_serial { body.why_serial } else { refusal })
+    best.map_err(|refusal| body.serial.unwrap_or(refusal))
 }
 
 /// The header phis that are part of a linear recurrence, each with whether it only accumulates.
@@ -170,7 +171,7 @@ fn shapes(
         layouts.extend(widths.map(|width| (width, true, elements)));
     }
     // A block of leaps is the same few operations whatever its size.
-    let stores = body.program.graph.order.iter().any(|&id| body.program.graph[id].op == Op::Store);
+    let stores = body.program.graph.has(Op::Store);
     let leaps =
         systems.iter().all(|it| it.mode == Mode::Leap) && !stores && body.problem.exits.is_empty();
     let most_parts = if leaps { MOST_PARTS * MOST_PARTS } else { MOST_PARTS };
@@ -188,12 +189,12 @@ fn may_widen(body: &Body, systems: &[System]) -> bool {
     let graph = &body.program.graph;
     let suits_lanes = |id: &Id| {
         let node = &graph[*id];
-        let is_number = node.ty.is_int() || node.ty.is_float();
+        let is_number = node.ty.is_number();
         let carries = node.op == Op::Phi && !body.problem.steps.contains_key(id);
-        let is_call = node.op == Op::Other(Work::Call) || node.traits.contains(Traits::EFFECTS);
+        let is_call = node.op == Op::Other(Work::Call) || node.has_effects();
         (is_number || !carries) && !node.ty.is_vector() && !is_call
     };
     // A vector of states needs loads that the exit they decide might have prevented.
     let decides_exit = || systems.iter().any(|system| system.decides_exit);
-    body.reorders && !body.is_serial && !decides_exit() && graph.order.iter().all(suits_lanes)
+    body.reorders && body.serial.is_none() && !decides_exit() && graph.order.iter().all(suits_lanes)
 }

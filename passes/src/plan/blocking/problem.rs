@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::plan::memory::Access;
 use crate::plan::{Comparison, Graph, Id};
 
 /// An innermost loop whose blocks run one after the other, with only exits between them.
@@ -9,7 +10,7 @@ pub struct Problem {
     pub graph: Graph,
     /// What each iteration adds to an induction's phi, or to an address: an input or a constant.
     pub steps: FxHashMap<Id, Id>,
-    /// The plain loads and stores, in program order.
+    /// In program order. One has a step only if its address can be computed ahead of the loop.
     pub accesses: Vec<Access>,
     /// The places in `accesses` of a store and another access that may touch the same bytes.
     pub may_alias: Vec<(usize, usize)>,
@@ -44,26 +45,6 @@ pub struct Exit {
     pub leaves_if: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Access {
-    pub id: Id,
-    pub is_store: bool,
-    pub size: i64,
-    pub motion: Motion,
-    /// Accesses of one family are a constant number of bytes apart. The family's number is the
-    /// place of its first access, whose offset is zero.
-    pub family: usize,
-    pub offset: i64,
-}
-
-/// How an address moves from one iteration to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    /// By a constant number of bytes, which may be zero.
-    Step(i64),
-    Other,
-}
-
 impl Problem {
     pub fn access(&self, id: Id) -> &Access {
         let place = self.accesses.binary_search_by_key(&id, |access| access.id);
@@ -73,7 +54,7 @@ impl Problem {
     /// The accesses that together touch each element that a step of `access` passes over, lowest
     /// first. There are several where the loop was unrolled, or walks over records.
     pub fn group(&self, access: &Access) -> Option<Vec<&Access>> {
-        let Motion::Step(step) = access.motion else { return None };
+        let step = access.step?;
         let ty = self.graph[access.id].ty;
         let is_alike =
             |other: &&Access| other.family == access.family && self.graph[other.id].ty == ty;

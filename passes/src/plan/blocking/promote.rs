@@ -3,50 +3,23 @@
 
 use rustc_hash::FxHashMap;
 
+use super::body::Body;
 use super::hazards;
-use super::problem::{Access, Motion, Problem};
-use super::program::{Program, Section};
-use crate::plan::{Feed, Id, Node, Op, Operator, Refusal, Traits, Type, Work};
-
-/// One iteration of the loop, as the template of a program.
-#[derive(Clone)]
-pub struct Body<'a> {
-    pub problem: &'a Problem,
-    pub program: Program,
-    /// Whether a block may do all its loads and then all its stores, given [`hazards::guard`].
-    /// Otherwise everything that touches memory keeps its order.
-    pub reorders: bool,
-    /// Loads that are now phis, and so cannot miss a store.
-    pub forwarded: Vec<Id>,
-    /// Whether stores were dropped that the original loop must do once more.
-    pub drops_stores: bool,
-    /// Whether a recurrence stays as it is, and if so why.
-    pub is_serial: bool,
-    pub why_serial: Refusal,
-    /// The fewest iterations that must run for the set-up's loads to be the loop's own.
-    pub least_trips: u32,
-}
+use super::problem::Problem;
+use super::program::Section;
+use crate::plan::memory::{self, Relay};
+use crate::plan::{Feed, Id, Node, Op, Refusal, Traits, Type, Work};
 
 pub fn promote(problem: &Problem) -> Result<Body<'_>, Refusal> {
-    let graph = &problem.graph;
-    let in_order = Body {
-        problem,
-        program: Program::new(graph.clone()),
-        reorders: false,
-        forwarded: Vec::new(),
-        drops_stores: false,
-        is_serial: false,
-        why_serial: Refusal::NotLinear,
-        least_trips: 0,
-    };
-    let has_effects = graph.order.iter().any(|&id| graph[id].traits.contains(Traits::EFFECTS));
-    let mut reordered = Body { reorders: true, ..in_order.clone() };
+    let mut reordered = Body { reorders: true, ..Body::new(problem) };
     let substitutes = reordered.forward_stores();
-    let mut body = if !has_effects && hazards::guard(&mut reordered.clone(), 2, None).is_ok() {
+    let may_reorder =
+        !problem.graph.has_effects() && hazards::guard(&mut reordered.clone(), 2, None).is_ok();
+    let mut body = if may_reorder {
         reordered.substitute(substitutes);
         reordered
     } else if problem.exits.is_empty() {
-        in_order
+        Body::new(problem)
     } else {
         // A block must pass all its exits before it does anything that cannot be taken back.
         return Err(Refusal::EffectsBeforeExit);
@@ -56,78 +29,18 @@ pub fn promote(problem: &Problem) -> Result<Body<'_>, Refusal> {
 }
 
 impl Body<'_> {
-    /// The value that an induction or an address of the template has in the first iteration.
-    pub fn first_value(&mut self, id: Id) -> Id {
-        let node = self.program.graph[id].clone();
-        match node.op {
-            _ if self.program.is_invariant(id) => id,
-            Op::Phi => node.operands[0],
-            _ => {
-                let operands = node.operands.iter().map(|&id| self.first_value(id)).collect();
-                self.program.push(Node { operands, ..self.copy_of(id) })
-            }
-        }
-    }
-
-    /// `start + count * step`, for an integer or a pointer.
-    pub fn advance(&mut self, start: Id, count: Id, step: Id) -> Id {
-        let program = &mut self.program;
-        let count = program.convert(count, program.ty(step).element);
-        let distance = program.binary(Op::Join(Operator::Mul), count, step);
-        let op = if program.ty(start).is_int() { Op::Join(Operator::Add) } else { Op::Offset };
-        program.binary(op, start, distance)
-    }
-
-    /// A node that does what the template's node `id` does.
-    pub fn copy_of(&self, id: Id) -> Node {
-        let node = &self.program.graph[id];
-        let is_instruction = id.index() < self.problem.graph.len();
-        let origin = (is_instruction && !node.traits.contains(Traits::SELECTED)).then_some(id);
-        Node {
-            origin: node.origin.or(origin),
-            traits: node.traits - Traits::FORWARDED,
-            ..node.clone()
-        }
-    }
-
-    pub fn address_of(&self, access: Id) -> Id {
-        *self.program.graph[access].operands.last().expect("an access has an address")
-    }
-
-    /// Makes the template's operations read each substitute in place of its key.
-    pub fn substitute(&mut self, substitutes: FxHashMap<Id, Id>) {
-        let graph = &mut self.program.graph;
-        let replace = |id: &mut Id| *id = substitutes.get(id).copied().unwrap_or(*id);
-        graph.order.retain(|id| !substitutes.contains_key(id));
-        for place in 0..graph.order.len() {
-            let id = graph.order[place];
-            if graph[id].op != Op::Phi {
-                graph[id].operands.iter_mut().for_each(replace);
-            }
-        }
-        graph.feeds.values_mut().for_each(|feed| replace(&mut feed.from));
-    }
-
     /// Makes a line of phis for each store that later iterations load. Returns the phi for each
     /// such load.
     fn forward_stores(&mut self) -> FxHashMap<Id, Id> {
         let problem = self.problem;
         let mut substitutes = FxHashMap::default();
-        for (place, store) in problem.accesses.iter().enumerate() {
-            if !store.is_store || !problem.exits.is_empty() || !is_only_writer(problem, place) {
-                continue;
-            }
-            let stored = problem.graph[store.id].operands[0];
-            let loads = problem.accesses.iter().filter_map(|load| {
-                let feed =
-                    problem.graph.feeds.get(&load.id).filter(|feed| feed.from == store.id)?;
-                let is_whole = problem.graph[load.id].ty == problem.graph[stored].ty;
-                // An address that cannot be computed ahead of the loop has no known motion.
-                let follows = load.motion == store.motion;
-                (is_whole && follows && feed.distance > 0).then_some((feed.distance, load.id))
-            });
-            let loads: Vec<_> = loads.collect();
-            let Some(&(farthest, oldest)) = loads.iter().max() else { continue };
+        if !problem.exits.is_empty() {
+            return substitutes;
+        }
+        let relays = memory::relays(&problem.graph, &problem.accesses, &problem.may_alias);
+        for Relay { store, loads } in relays {
+            let (stored, (farthest, oldest)) =
+                (problem.graph[store].operands[0], loads[loads.len() - 1]);
             let address = self.address_of(oldest);
             let mut from = stored;
             for distance in 1..=farthest {
@@ -168,7 +81,7 @@ impl Body<'_> {
                 continue;
             }
             let may_move = match node.op {
-                Op::Load => self.reorders && self.problem.access(id).motion == Motion::Step(0),
+                Op::Load => self.reorders && self.problem.access(id).step == Some(0),
                 Op::Divide { .. } => node.ty.is_float(),
                 Op::Other(Work::Address) => true,
                 op => op != Op::Store && node.traits.contains(Traits::LANEWISE),
@@ -183,20 +96,4 @@ impl Body<'_> {
         }
         self.substitute(substitutes);
     }
-}
-
-/// Whether no other store, and no other iteration of this one, writes the bytes that it writes.
-fn is_only_writer(problem: &Problem, place: usize) -> bool {
-    let store = &problem.accesses[place];
-    let Motion::Step(step) = store.motion else { return false };
-    let misses = |other: &Access| {
-        let gap = (other.offset - store.offset).rem_euclid(step.abs());
-        other.family == store.family && gap >= store.size && gap + other.size <= step.abs()
-    };
-    let others = problem.may_alias.iter().filter_map(|&(a, b)| match place {
-        _ if a == place => Some(&problem.accesses[b]),
-        _ if b == place => Some(&problem.accesses[a]),
-        _ => None,
-    });
-    step.abs() >= store.size && others.filter(|other| other.is_store).all(misses)
 }

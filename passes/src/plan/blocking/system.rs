@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::algebra::{Algebra, Matrix};
+use super::body::Body;
 use super::cascade::Cascade;
 use super::linear::{self, Form, Linear};
 use super::program::Program;
-use super::promote::Body;
 use crate::plan::timing::{self, Timing};
-use crate::plan::{Graph, Id, Machine, Op, Refusal, Traits};
+use crate::plan::{Graph, Id, Machine, Op, Refusal};
 
 /// The set-up grows with the cube of this.
 const MOST_VARIABLES: usize = 8;
@@ -92,11 +92,11 @@ pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
         for phis in linked {
             match read(body, machine, &timing, phis) {
                 Ok(system) => systems.push(system),
-                Err(refusal) => (body.is_serial, body.why_serial) = (true, refusal),
+                Err(refusal) => body.serial = Some(refusal),
             }
         }
     }
-    if systems.is_empty() { Err(body.why_serial) } else { Ok(systems) }
+    body.serial.filter(|_| systems.is_empty()).map_or(Ok(systems), Err)
 }
 
 /// Gathers the recurrences that feed each other.
@@ -141,7 +141,7 @@ fn read(
     let others = graph.order.iter().filter_map(|id| match graph[*id].op {
         Op::Phi if !phis.contains(id) && !body.problem.steps.contains_key(id) => Some(next(id)),
         Op::Store => Some(*id),
-        _ => graph[*id].traits.contains(Traits::EFFECTS).then_some(*id),
+        _ => graph[*id].has_effects().then_some(*id),
     });
     let is_read = decides_exit || is_reached(ancestors(graph, others, false));
     let pace = |phi: &Id| timing.recurrence_of(*phi).map_or(0.0, |it| timing.recurrence_cycles(it));

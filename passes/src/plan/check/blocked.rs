@@ -4,10 +4,11 @@
 //! on values that suit the loop's operators, and on arrays that overlap. What scalar evolution and
 //! alias analysis say of the loop is believed.
 
-use super::run::{self, Original, Run, World};
+use super::run::{Original, Run, World};
 use super::values::{Dice, Texture};
 use super::{Fault, require, rules_out_nans};
-use crate::plan::blocking::{Access, Blocked, Motion, Problem};
+use crate::plan::blocking::{Blocked, Problem};
+use crate::plan::memory::Access;
 use crate::plan::{Flags, Id, Node, Op, Operator};
 
 /// How often to draw values in search of some that pass the guards.
@@ -31,8 +32,7 @@ pub fn blocked(problem: &Problem, blocked: &Blocked) -> Result<(), Fault> {
 
 /// The new operations that are not copies.
 fn planned(blocked: &Blocked) -> impl Iterator<Item = &Node> {
-    let all = [&blocked.entry, &blocked.setup, &blocked.body, &blocked.join].into_iter().flatten();
-    all.map(|&id| &blocked.graph[id]).filter(|node| node.origin.is_none())
+    blocked.operations().map(|id| &blocked.graph[id]).filter(|node| node.origin.is_none())
 }
 
 fn all_trials(problem: &Problem, blocked: &Blocked, disjoint_adds: bool) -> Result<(), Fault> {
@@ -63,7 +63,7 @@ fn all_trials(problem: &Problem, blocked: &Blocked, disjoint_adds: bool) -> Resu
     let makes = |operator| planned(blocked).any(|it| it.op == Op::Join(operator) && it.ty.is_int());
     let multiplies = |phi: &Id| graph[graph.feeds[phi].from].op == Op::Join(Operator::Mul);
     let masks = |phi: &Id| graph[graph.feeds[phi].from].op == Op::Join(Operator::And);
-    let is_dense = run::phis(graph).iter().any(|phi| multiplies(phi) || masks(phi));
+    let is_dense = graph.phis().iter().any(|phi| multiplies(phi) || masks(phi));
     for (texture, is_needed) in [(Texture::Sparse, makes(Operator::Or)), (Texture::Dense, is_dense)]
     {
         if is_needed {
@@ -85,10 +85,7 @@ fn overlaps(problem: &Problem, size: i64) -> Vec<Overlap<'_>> {
         problem.may_alias.iter().map(|&(a, b)| (&problem.accesses[a], &problem.accesses[b]));
     let mut pairs: Vec<_> = pairs.filter(|(a, b)| a.family != b.family).collect();
     pairs.dedup_by_key(|(a, b)| (a.family, b.family));
-    let step = |access: &Access| match access.motion {
-        Motion::Step(step) => step,
-        Motion::Other => 0,
-    };
+    let step = |access: &Access| access.step.unwrap_or(0);
     let mut overlaps = Vec::new();
     for (a, b) in pairs.into_iter().take(MOST_OVERLAPS) {
         let gaps = [0, (size - 1) * step(b), (1 - size) * step(a)];
@@ -144,7 +141,7 @@ impl<'a> Trial<'a> {
         require(has_left == is_done, Fault::Count)?;
         require(!has_left || may_leave && passing + 1 == old.iterations, Fault::Count)?;
 
-        for &phi in run::phis(&problem.graph) {
+        for &phi in problem.graph.phis() {
             let (_, resume) = blocked.resume.iter().find(|it| it.0 == phi).ok_or(Fault::Value)?;
             require(new.value(&world, *resume)? == old.run.value(&world, phi)?, Fault::Value)?;
         }

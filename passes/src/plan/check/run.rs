@@ -7,8 +7,9 @@ use super::field::hash;
 use super::memory::Memory;
 use super::values::{Dice, Lanes, signed, wrap};
 use super::{Fault, require};
-use crate::plan::blocking::{Access, Blocked, Motion, Problem};
-use crate::plan::{Cast, Graph, Id, Op, Traits, Work};
+use crate::plan::blocking::{Blocked, Problem};
+use crate::plan::memory::Access;
+use crate::plan::{Cast, Graph, Id, Op, Work};
 
 /// What the two runs of a trial have in common.
 #[derive(Clone)]
@@ -87,7 +88,7 @@ impl<'a> Run<'a> {
             for id in operations {
                 let node = &graph[*id];
                 let Op::LeaveIf(leaves_if) = node.op else {
-                    has_acted |= node.op == Op::Store || node.traits.contains(Traits::EFFECTS);
+                    has_acted |= node.op == Op::Store || node.has_effects();
                     self.execute(world, *id, node.origin)?;
                     continue;
                 };
@@ -146,7 +147,7 @@ impl<'a> Run<'a> {
                 let access = accesses.find(|it| world.pointers.get(&it.id) == Some(&pointer[0]));
                 [wrap(node.ty, world.start(access.ok_or(Fault::Value)?) as u128)].into()
             }
-            _ if node.traits.contains(Traits::EFFECTS) => {
+            _ if node.has_effects() => {
                 let seen = self.memory.effect(hash((origin, &operands)));
                 (0..node.ty.lane_count())
                     .map(|lane| dice.draw(node.ty, hash((seen, lane))))
@@ -165,7 +166,7 @@ impl<'a> Original<'a> {
     pub fn start(world: &mut World<'a>) -> Result<Self, Fault> {
         let graph = &world.problem.graph;
         let mut original = Self { run: Run::new(graph), iterations: 0, within_limits: 0 };
-        original.run.assign(world, phis(graph), |phi| graph[phi].operands[0])?;
+        original.run.assign(world, graph.phis(), |phi| graph[phi].operands[0])?;
         world.pointers.clear();
         original.iterate(world)?;
         Ok(original)
@@ -175,10 +176,10 @@ impl<'a> Original<'a> {
         let (problem, run) = (world.problem, &mut self.run);
         let graph = &problem.graph;
         let mut exits = problem.exits.iter().peekable();
-        for &id in &graph.order[phis(graph).len()..] {
+        for &id in &graph.order[graph.phis().len()..] {
             let node = &graph[id];
             if self.iterations == 0 && matches!(node.op, Op::Load | Op::Store) {
-                let pointer = run.value(world, node.operands[node.operands.len() - 1])?[0];
+                let pointer = run.value(world, node.address())?[0];
                 world.pointers.insert(id, pointer);
             }
             if node.op == Op::Other(Work::Branch) {
@@ -209,13 +210,13 @@ impl<'a> Original<'a> {
         self.iterations += 1;
 
         let mut next = SmallVec::<[Lanes; 8]>::new();
-        for phi in phis(graph) {
+        for phi in graph.phis() {
             next.push(match problem.steps.contains_key(phi) {
                 true => stepped(run, world, *phi)?,
                 false => run.value(world, graph.feeds[phi].from)?.clone(),
             });
         }
-        phis(graph).iter().zip(next).for_each(|(phi, value)| run.values[phi.index()] = value);
+        graph.phis().iter().zip(next).for_each(|(phi, value)| run.values[phi.index()] = value);
         Ok(())
     }
 }
@@ -227,10 +228,6 @@ fn stepped(run: &mut Run, world: &World, id: Id) -> Result<Lanes, Fault> {
     Ok([wrap(graph[id].ty, run.value(world, id)?[0].wrapping_add_signed(step))].into())
 }
 
-pub fn phis(graph: &Graph) -> &[Id] {
-    &graph.order[..graph.order.partition_point(|&id| graph[id].op == Op::Phi)]
-}
-
 impl World<'_> {
     /// Where a copy of the access `origin` starts with this pointer, and the size of its lanes.
     fn locate(&self, origin: Option<Id>, pointer: u128) -> Result<(i64, i64), Fault> {
@@ -238,8 +235,8 @@ impl World<'_> {
         let accesses = &self.problem.accesses;
         let place = accesses.binary_search_by_key(&origin, |access| Some(access.id));
         let access = &accesses[place.map_err(|_| Fault::Reads)?];
-        let value = if access.is_store { graph[access.id].operands[0] } else { access.id };
-        let size = (access.size / i64::from(graph[value].ty.lane_count())).max(1);
+
+        let size = (access.size / i64::from(graph[access.value(graph)].ty.lane_count())).max(1);
         let distance = pointer.wrapping_sub(self.pointers[&access.id]) as i32;
         Ok((self.start(access) + i64::from(distance), size))
     }
@@ -250,7 +247,7 @@ impl World<'_> {
 
     /// Whether an earlier iteration read the same place.
     pub fn is_invariant(&self, address: i64) -> bool {
-        let mut still = self.problem.accesses.iter().filter(|it| it.motion == Motion::Step(0));
+        let mut still = self.problem.accesses.iter().filter(|it| it.step == Some(0));
         still.any(|access| (0..access.size).contains(&(address - self.start(access))))
     }
 }

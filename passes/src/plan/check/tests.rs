@@ -1,7 +1,8 @@
 //! The real planner's plans pass, and fail once they are broken.
 
 use super::{Fault, blocked, rewrite};
-use crate::plan::blocking::{self, Access, Blocked, Exit, Motion, Problem, Stage};
+use crate::plan::blocking::{self, Blocked, Exit, Problem, Stage};
+use crate::plan::memory::Access;
 use crate::plan::tree::{self, Place, Rewrite};
 use crate::plan::*;
 
@@ -173,7 +174,7 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
         id,
         is_store: family == 1,
         size: 4,
-        motion: Motion::Step(4),
+        step: Some(4),
         family,
         offset: 0,
     };

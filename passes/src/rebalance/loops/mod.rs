@@ -1,19 +1,20 @@
 //! Has each innermost loop planned, and puts a faster loop ahead of those that gain.
 
-mod read;
+mod screen;
 mod write;
 
 use either::Either;
+use rustc_hash::FxHashMap;
 
-use super::region::{self, Region};
-use super::remarks;
-use crate::depth::Depths;
+use self::write::Planned;
+use super::{Round, remarks};
 use crate::ir::{Block, Change, Function, Loop};
 use crate::pipeline::Point;
-use crate::plan::blocking::{self, Blocked, Stage};
+use crate::plan::blocking::{self, Stage};
 use crate::plan::{Hardware, Machine, Refusal, check};
-
-pub use read::{Reading, read};
+use crate::read::depth::Depths;
+use crate::read::problem::SimpleLoop;
+use crate::read::region::{self, Region};
 
 /// The option that marks the loops that this pass has made or worked on.
 pub const DONE: &str = "espalier.blocked";
@@ -24,22 +25,15 @@ const COLD_FREQUENCY: f64 = 0.05;
 /// much of its function's work, and is not one of many inlined copies.
 const LEAST_SHARE: f64 = 0.25;
 
-/// Blocks loops until they have used up a `budget` of operations. Refusals are reported if
-/// `explains`.
-pub fn rebalance(
-    function: &mut Function,
-    hardware: Option<&Hardware>,
-    point: Option<Point>,
-    budget: &mut usize,
-    explains: bool,
-) {
-    let stage = match point {
+/// Blocks loops until they have used up a `budget` of operations.
+pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
+    let stage = match round.point {
         Some(Point::BeforeVectorizers) => Stage::BeforeVectorizer,
         Some(Point::Last) => Stage::AfterVectorizer,
         None => Stage::Only,
     };
     let typical = Hardware::typical();
-    let hardware = Some(hardware.unwrap_or(&typical));
+    let hardware = Some(round.hardware.unwrap_or(&typical));
     let is_small = super::is_for_size(function);
     if is_small && !remarks::are_wanted(function) {
         return;
@@ -55,17 +49,17 @@ pub fn rebalance(
             stage,
             budget: *budget,
             is_small,
-            depths: Depths::default(),
+            depths: Depths::new(function),
         };
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
-            let report = verdict.as_ref().map(|(_, blocked)| blocked).map_err(|refusal| *refusal);
-            if is_news(stage, explains, report.err()) {
+            let report = verdict.as_ref().map(|it| &it.blocked).map_err(|refusal| *refusal);
+            if is_news(stage, round, report.err()) {
                 remarks::emit(function, Either::Right(l), || remarks::about_loop(report));
             }
-            if let Ok((reading, blocked)) = verdict {
-                *budget -= blocked.size();
-                write::write(function, &region, l, reading, &blocked);
+            if let Ok(planned) = verdict {
+                *budget -= planned.blocked.size();
+                write::write(function, planned);
                 break;
             }
             declined += 1;
@@ -84,7 +78,7 @@ fn candidates(function: &Function) -> Vec<(Region<'_>, Loop<'_>)> {
     let regions = region::regions(function).into_iter();
     let loops = regions
         .filter_map(|region| Some((region.innermost_loop().filter(|l| !is_done(l))?, region)));
-    let mut by_header: rustc_hash::FxHashMap<_, _> =
+    let mut by_header: FxHashMap<_, _> =
         loops.map(|(l, region)| (l.header(), (region, l))).collect();
     function.blocks().filter_map(|block| by_header.remove(&block)).collect()
 }
@@ -99,17 +93,19 @@ struct Planner<'a, 'f> {
 }
 
 impl<'f> Planner<'_, 'f> {
-    fn plan(&self, region: &Region<'f>, l: Loop<'f>) -> Result<(Reading<'f>, Blocked), Refusal> {
+    fn plan<'a>(&self, region: &'a Region<'f>, l: Loop<'f>) -> Result<Planned<'a, 'f>, Refusal> {
         let function = self.function;
         // Most loops end here, before the cost of reading them.
-        if self.stage == Stage::AfterVectorizer && !read::has_slow_phi(l) {
+        if self.stage == Stage::AfterVectorizer && !screen::has_slow_phi(l) {
             return Err(Refusal::NothingToSay);
         }
+        // A remark should give the more telling reasons below.
+        let simple = SimpleLoop::new(region);
         if !remarks::are_wanted(function) {
-            read::check_shape(region, l)?;
+            simple?;
         }
         let code = region.read(function);
-        if !read::may_carry(&code.graph) {
+        if !screen::may_carry(&code.graph) {
             return Err(Refusal::NothingToSay);
         }
         if self.is_small {
@@ -118,13 +114,11 @@ impl<'f> Planner<'_, 'f> {
         if is_forbidden(l) {
             return Err(Refusal::Pragma);
         }
-        read::check_shape(region, l)?;
-        if self.budget < blocking::SMALLEST_GROWTH
-            || !self.depths.allow(function, region.instructions())
-        {
+        let simple = simple?;
+        if self.budget < blocking::SMALLEST_GROWTH {
             return Err(Refusal::TooLarge);
         }
-        let reading = read(function, region, l, code)?;
+        let reading = simple.read(function, &self.depths, code)?;
         let blocked = blocking::plan(&reading.problem, self.machine, self.stage, self.budget)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
@@ -134,7 +128,7 @@ impl<'f> Planner<'_, 'f> {
             return Err(Refusal::Cold);
         }
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
-        Ok((reading, blocked))
+        Ok(Planned { simple, reading, blocked })
     }
 }
 
@@ -160,10 +154,10 @@ fn is_forbidden(l: Loop) -> bool {
 }
 
 /// Whether a verdict needs a remark. In a compiler's pipeline, refusals had theirs the first time.
-fn is_news(stage: Stage, explains: bool, refusal: Option<Refusal>) -> bool {
+fn is_news(stage: Stage, round: Round, refusal: Option<Refusal>) -> bool {
     match refusal {
         None | Some(Refusal::FailedCheck(_)) => true,
         Some(Refusal::NothingToSay) => false,
-        Some(_) => explains && stage != Stage::AfterVectorizer,
+        Some(_) => round.is_first && stage != Stage::AfterVectorizer,
     }
 }

@@ -11,11 +11,12 @@
 //! The original keeps its start values and its trip count, so that a short run gets the code that it
 //! would have had, after one more test.
 
-use super::{DONE, Reading};
+use super::DONE;
 use crate::ir::{Block, Builder, Function, Instruction, Loop, Opcode, Value};
 use crate::plan::blocking::Blocked;
 use crate::plan::{Id, Op, Predicate, Type};
-use crate::rebalance::region::{Region, Values};
+use crate::read::problem::{Reading, SimpleLoop};
+use crate::read::region::{Region, Values};
 use crate::rebalance::write;
 
 /// The new loops are as wide and as long as they should be.
@@ -23,14 +24,15 @@ const FINAL: [&str; 2] = [DONE, "llvm.loop.unroll.disable"];
 /// How much likelier a branch's usual side is taken to be.
 const USUALLY: u32 = 64;
 
-pub fn write<'f>(
-    function: &'f Function,
-    region: &Region<'f>,
-    l: Loop<'f>,
-    reading: Reading<'f>,
-    blocked: &Blocked,
-) {
-    let (header, latch) = (l.header(), l.latch().expect("the loop was read"));
+pub struct Planned<'a, 'f> {
+    pub simple: SimpleLoop<'a, 'f>,
+    pub reading: Reading<'f>,
+    pub blocked: Blocked,
+}
+
+pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
+    let Planned { simple: SimpleLoop { region, l, latch, .. }, reading, ref blocked } = planned;
+    let header = l.header();
     let mut values = reading.values;
     let preheader = function.isolate(l);
     for (id, scev) in reading.expressions {

@@ -5,31 +5,25 @@ mod write;
 use either::Either;
 
 use self::write::Planned;
-use super::memory::{self, Access};
-use super::region::{self, Code, Region};
-use super::{forward, loops, remarks};
-use crate::depth::Depths;
+use super::{Round, forward, loops, remarks};
 use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
 use crate::pipeline::Point;
 use crate::plan::tree::{self, Downstream, Rewrite, Tree, Verdict};
-use crate::plan::{Flags, Graph, Hardware, Machine, Op, Refusal, check};
+use crate::plan::{Flags, Graph, Machine, Op, Refusal, check};
+use crate::read::depth::Depths;
+use crate::read::memory::Memory;
+use crate::read::region;
 use crate::schedule;
 
 /// Reading more operations than this a second time would double the time of the whole compiler.
 const MOST_TO_REPEAT: usize = 200_000;
 
-/// Rebalances every region once. Refusals are reported if `explains`. Returns whether the
-/// function is small enough to go over again.
-pub fn rebalance(
-    function: &Function,
-    hardware: Option<&Hardware>,
-    datapath: Option<&schedule::Options>,
-    point: Option<Point>,
-    explains: bool,
-) -> bool {
+/// Rebalances every region once. Returns whether the function is small enough to go over again.
+pub fn rebalance(function: &Function, round: Round) -> bool {
+    let Round { point, hardware, datapath, is_first } = round;
     let is_early = point == Some(Point::BeforeVectorizers);
     // What is declined early is seen again at the end.
-    let explains = explains && !is_early && remarks::are_wanted(function);
+    let explains = is_first && !is_early && remarks::are_wanted(function);
     let is_small = super::is_for_size(function);
     if is_small && !explains {
         return false;
@@ -44,7 +38,7 @@ pub fn rebalance(
 
     // All is planned before any is written, since writing outdates the analyses.
     let mut planned = Vec::new();
-    let depths = Depths::default();
+    let depths = Depths::new(function);
     let mut operations = 0;
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
@@ -63,13 +57,15 @@ pub fn rebalance(
             continue;
         }
         operations += code.graph.order.len();
-        let mut accesses = Vec::new();
+        let mut memory = None;
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
         } else if let Some(options) = datapath {
             schedule::plan_trees(function, &mut code, &trees, options)
         } else {
-            accesses = read_memory(function, &region, &depths, &mut code);
+            if code.graph.has(Op::Store) {
+                memory = Memory::read(function, &region, &depths, &mut code);
+            }
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
         let check = |(tree, verdict): (_, Verdict)| checked(&code.graph, tree, verdict?);
@@ -84,9 +80,8 @@ pub fn rebalance(
         let rewrites = trees.into_iter().zip(verdicts);
         let rewrites: Vec<_> = rewrites.filter_map(|(tree, it)| Some((tree, it.ok()?))).collect();
         if !rewrites.is_empty() {
-            let innermost = region.innermost_loop().filter(|_| hardware.is_some());
-            let lines =
-                innermost.map(|l| forward::find(function, l, &code, &accesses)).unwrap_or_default();
+            let memory = memory.filter(|_| hardware.is_some());
+            let lines = memory.map(|it| forward::find(function, &code, &it)).unwrap_or_default();
             let before_loop = region.of_loop.and_then(Loop::entering).map(Block::terminator);
             planned.push(Planned { code, before_loop, rewrites, lines });
         }
@@ -117,22 +112,6 @@ fn extends_chain(instruction: Instruction) -> bool {
         .operands()
         .filter_map(Value::as_instruction)
         .any(|operand| kind(operand) == Some(own))
-}
-
-/// Tells the graph which loads read earlier iterations' stores, and returns the accesses.
-fn read_memory<'f>(
-    function: &'f Function,
-    region: &Region<'f>,
-    depths: &Depths<'f>,
-    code: &mut Code<'f>,
-) -> Vec<Access<'f>> {
-    let stores = code.graph.order.iter().any(|&id| code.graph[id].op == Op::Store);
-    let innermost =
-        region.innermost_loop().filter(|_| stores && depths.allow(function, region.instructions()));
-    let accesses =
-        innermost.and_then(|it| memory::accesses(function, it, code)).unwrap_or_default();
-    memory::add_feeds(code, &accesses);
-    accesses
 }
 
 /// Whether the tree lacks `reassoc` only because this pass wrote it.

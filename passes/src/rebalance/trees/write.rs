@@ -3,8 +3,8 @@
 use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::plan::tree::{Place, Rewrite, Tree};
 use crate::plan::{Flags, Type};
+use crate::read::region::{Code, Values};
 use crate::rebalance::forward::{self, Line};
-use crate::rebalance::region::{Code, Values};
 use crate::rebalance::write;
 
 /// The changes to one region.

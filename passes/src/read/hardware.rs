@@ -33,18 +33,14 @@ const CHOICES: [&str; 4] = ["target-cpu", "tune-cpu", "target-features", "prefer
 pub struct Cache(RefCell<FxHashMap<[String; 4], Rc<Hardware>>>);
 
 impl Cache {
-    /// The function's hardware, or `Some(None)` if its module has no target. None for a GPU, which
-    /// hides latency with threads.
-    pub fn of(&self, function: &Function) -> Option<Option<Rc<Hardware>>> {
+    /// The function's hardware; none if its module has no target.
+    pub fn of(&self, function: &Function) -> Option<Rc<Hardware>> {
         if function.triple().is_empty() {
-            return Some(None);
-        }
-        if function.target().registers().is_divergent {
             return None;
         }
         let mut known = self.0.borrow_mut();
         let entry = known.entry(CHOICES.map(|name| function.attribute(name)));
-        Some(Some(entry.or_insert_with_key(|choices| describe(function, choices).into()).clone()))
+        Some(entry.or_insert_with_key(|choices| describe(function, choices).into()).clone())
     }
 }
 
@@ -56,7 +52,6 @@ fn describe(function: &Function, [cpu, tune, features, _]: &[String; 4]) -> Hard
         vector_registers: registers.vectors.max(8),
         word_bits: registers.scalar_bits.max(8),
         vector_bits: if registers.vectors == 0 { 0 } else { registers.vector_bits },
-
         has_extended_floats: target.is_legal(Type::BOOL.of(Element::Float(FloatKind::X87))),
         ..Hardware::typical()
     };

@@ -14,25 +14,28 @@ use crate::ir::{Block, Function, Instruction, Opcode};
 /// The longest chain of instructions, and the longest path of blocks, that is analysed.
 const DEEPEST: usize = 1000;
 
-/// [`shallow_instructions`], worked out only if a function is large enough to need it.
-#[derive(Default)]
-pub struct Depths<'f>(OnceCell<Option<FxHashSet<Instruction<'f>>>>);
+/// Says what may be analysed. It measures a function once, and only if that is large.
+pub struct Depths<'f> {
+    function: &'f Function,
+    shallow: OnceCell<Option<FxHashSet<Instruction<'f>>>>,
+}
 
 impl<'f> Depths<'f> {
-    pub fn allow(
-        &self,
-        function: &'f Function,
-        mut instructions: impl Iterator<Item = Instruction<'f>>,
-    ) -> bool {
+    pub fn new(function: &'f Function) -> Self {
+        Self { function, shallow: OnceCell::new() }
+    }
+
+    pub fn allow(&self, instructions: impl IntoIterator<Item = Instruction<'f>>) -> bool {
+        let function = self.function;
         let measure =
             || function.instructions().nth(DEEPEST).map(|_| shallow_instructions(function));
-        let shallow = self.0.get_or_init(measure).as_ref();
-        shallow.is_none_or(|shallow| instructions.all(|it| shallow.contains(&it)))
+        let shallow = self.shallow.get_or_init(measure).as_ref();
+        shallow.is_none_or(|shallow| instructions.into_iter().all(|it| shallow.contains(&it)))
     }
 }
 
 /// The instructions whose evolution is safe and quick to ask for.
-pub fn shallow_instructions(function: &Function) -> FxHashSet<Instruction<'_>> {
+fn shallow_instructions(function: &Function) -> FxHashSet<Instruction<'_>> {
     let blocks = block_depths(function);
     let chains = chain_depths(function);
     // Any query may lead to a branch's condition, to prove that nothing wraps.

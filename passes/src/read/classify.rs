@@ -36,7 +36,7 @@ pub fn node(instruction: Instruction) -> Node {
     let ty = instruction.ty().describe();
     let (op, mut traits) = match operation(instruction) {
         // Such as arithmetic in PowerPC's pairs of doubles.
-        (Op::Join(_) | Op::Sub | Op::Neg | Op::MulAdd, _) if !ty.is_int() && !ty.is_float() => {
+        (Op::Join(_) | Op::Sub | Op::Neg | Op::MulAdd, _) if !ty.is_number() => {
             (Op::Other(Work::Call), Traits::empty())
         }
         known => known,

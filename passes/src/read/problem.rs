@@ -1,0 +1,223 @@
+//! Reads a loop into a problem for the planner of blocked loops.
+
+use rustc_hash::FxHashMap;
+
+use super::depth::Depths;
+use super::memory::Memory;
+use super::region::{Code, Region, Values};
+use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev};
+use crate::plan::blocking::{Exit, Limit, Problem};
+use crate::plan::memory::Access;
+use crate::plan::{Id, Node, Op, Refusal, Work};
+
+/// The most operations that are copied to compute a value of the first iteration ahead of the loop.
+const MOST_COPIED: u32 = 64;
+
+/// An innermost loop that can be copied, and whose blocks run one after the other.
+#[derive(Clone, Copy)]
+pub struct SimpleLoop<'a, 'f> {
+    pub region: &'a Region<'f>,
+    pub l: Loop<'f>,
+    pub latch: Block<'f>,
+    entering: Block<'f>,
+}
+
+/// A problem, with the IR that its nodes stand for.
+pub struct Reading<'f> {
+    pub problem: Problem,
+    pub values: Values<'f>,
+    /// The inputs that have yet to be computed.
+    pub expressions: Vec<(Id, Scev<'f>)>,
+}
+
+impl<'a, 'f> SimpleLoop<'a, 'f> {
+    pub fn new(region: &'a Region<'f>) -> Result<Self, Refusal> {
+        let l = region.innermost_loop().ok_or(Refusal::Branches)?;
+        let is_link = |block: &Block| {
+            block.terminator().opcode() == Opcode::LLVMBr
+                && block.successors().filter(|&it| l.contains(it)).count() == 1
+        };
+        let merges = region.blocks[1..].iter().any(|block| block.phis().next().is_some());
+        match (l.entering(), l.latch()) {
+            _ if merges || !region.blocks.iter().all(is_link) => Err(Refusal::Branches),
+            _ if region.blocks.iter().all(|block| block.successors().len() == 1) => {
+                Err(Refusal::NothingToSay)
+            }
+            _ if !region.instructions().all(Instruction::may_duplicate) => Err(Refusal::CannotCopy),
+            (Some(entering), Some(latch)) => Ok(Self { region, l, latch, entering }),
+            _ => Err(Refusal::Branches),
+        }
+    }
+
+    /// Adds to the loop's `code` what scalar evolution and alias analysis know of it.
+    pub fn read(
+        self,
+        function: &'f Function,
+        depths: &Depths<'f>,
+        mut code: Code<'f>,
+    ) -> Result<Reading<'f>, Refusal> {
+        let Self { region, l, latch, entering } = self;
+        let memory = Memory::read(function, region, depths, &mut code).ok_or(Refusal::TooLarge)?;
+        let evolution = function.evolution();
+        let most_trips = evolution.most_trips(l);
+        let problem = Problem {
+            graph: code.graph,
+            steps: FxHashMap::default(),
+            accesses: Vec::new(),
+            may_alias: memory.may_alias(&code.values),
+            counts: Vec::new(),
+            limits: Vec::new(),
+            exits: Vec::new(),
+            leaves_at_end: false,
+            leaves_only_state: self.leaves_only_state(),
+            most_trips,
+            usual_trips: l.estimated_trips().or(most_trips),
+        };
+        let reading = Reading { problem, values: code.values, expressions: Vec::new() };
+        let mut reader = Reader { reading, evolution, l, before_loop: entering.terminator() };
+        reader.read_inductions();
+        memory.accesses.iter().for_each(|&it| reader.read_access(it, memory.address(it.id)));
+        reader.read_exits(region, latch);
+        Ok(reader.reading)
+    }
+
+    fn leaves_only_state(self) -> bool {
+        let phis = self.l.header().phis();
+        let state: Vec<_> = phis.filter_map(|phi| phi.incoming_from(self.latch)).collect();
+        let stays = |it: Instruction| it.users().all(|user| self.l.contains(user.block()));
+        self.region.instructions().all(|it| state.contains(&it) || stays(it))
+    }
+}
+
+struct Reader<'f> {
+    reading: Reading<'f>,
+    evolution: Evolution<'f>,
+    l: Loop<'f>,
+    before_loop: Instruction<'f>,
+}
+
+impl<'f> Reader<'f> {
+    /// A node for an invariant expression, if it can be computed before the loop.
+    fn input(&mut self, scev: Scev<'f>) -> Option<Id> {
+        let Reading { problem, expressions, .. } = &mut self.reading;
+        let ty = scev.ty().describe();
+        if let Some(value) = scev.constant() {
+            return Some(problem.graph.push(Node::new(Op::Int(value), ty, &[])));
+        }
+        if let Some(&(known, _)) = expressions.iter().find(|(_, other)| *other == scev) {
+            return Some(known);
+        }
+        self.evolution.can_expand(scev, self.before_loop).then_some(())?;
+        let id = problem.graph.push(Node::new(Op::Input, ty, &[]));
+        expressions.push((id, scev));
+        Some(id)
+    }
+
+    fn read_inductions(&mut self) {
+        for phi in self.reading.problem.graph.phis().to_vec() {
+            if let Some(scev) = self.evolution.of(self.reading.values.get(phi)) {
+                self.read_step(phi, scev);
+            }
+        }
+    }
+
+    /// Notes what each iteration adds to `id`, if that can be computed before the loop.
+    fn read_step(&mut self, id: Id, scev: Scev<'f>) {
+        let step = self.evolution.step(scev, self.l).and_then(|step| self.input(step));
+        self.reading.problem.steps.extend(step.map(|step| (id, step)));
+    }
+
+    fn read_access(&mut self, mut access: Access, scev: Scev<'f>) {
+        let address = self.reading.problem.graph[access.id].address();
+        // In another address space, an address need not be a number that can be compared.
+        let is_flat = self.reading.values.get(address).ty().address_space() == Some(0);
+        if is_flat && self.is_arithmetic_on_inductions(address, &mut { MOST_COPIED }) {
+            self.read_step(address, scev);
+        } else {
+            access.step = None;
+        }
+        self.reading.problem.accesses.push(access);
+    }
+
+    /// Whether the value's first instance can be computed before the loop, in at most `fuel` steps.
+    fn is_arithmetic_on_inductions(&self, id: Id, fuel: &mut u32) -> bool {
+        let problem = &self.reading.problem;
+        let node = &problem.graph[id];
+        *fuel = fuel.saturating_sub(1);
+        match node.op {
+            _ if node.is_given() => true,
+            Op::Phi => problem.steps.contains_key(&id),
+            Op::Join(_)
+            | Op::Sub
+            | Op::ShiftLeft
+            | Op::ShiftRight
+            | Op::Cast(_)
+            | Op::Other(Work::Address | Work::Free) => {
+                *fuel > 0
+                    && node.operands.iter().all(|&id| self.is_arithmetic_on_inductions(id, fuel))
+            }
+            _ => false,
+        }
+    }
+
+    fn read_exits(&mut self, region: &Region<'f>, latch: Block<'f>) {
+        let graph = &self.reading.problem.graph;
+        let branches = graph.order.iter().filter(|&&id| graph[id].op == Op::Other(Work::Branch));
+        let conditions: Vec<_> = branches.map(|&id| graph[id].operands.first().copied()).collect();
+        for (&block, condition) in region.blocks.iter().zip(conditions) {
+            let Some(condition) = condition else { continue };
+            let count = self
+                .evolution
+                .exit_count(self.l, block)
+                .filter(|it| it.ty().describe().bits() <= 64);
+            let count = count.and_then(|count| self.input(count));
+            let leaves_if = block.successors().next().is_some_and(|it| !self.l.contains(it));
+            let exit = Exit { condition, leaves_if };
+            let limit = self.limit(exit);
+            let problem = &mut self.reading.problem;
+            match (count, limit) {
+                (Some(count), _) => problem.counts.push(count),
+                (None, Some(limit)) => problem.limits.push(limit),
+                (None, None) => problem.exits.push(exit),
+            }
+            let is_first = problem.counts.len() + problem.limits.len() == 1;
+            problem.leaves_at_end = block == latch && is_first && problem.exits.is_empty();
+        }
+        if !self.reading.problem.exits.is_empty() {
+            self.start_after_warm_up();
+        }
+    }
+
+    /// The exit as a test of a counter that moves towards a limit.
+    fn limit(&self, exit: Exit) -> Option<Limit> {
+        let Reading { problem, values, .. } = &self.reading;
+        let mut comparison = values.get(exit.condition).as_instruction()?.comparison()?;
+        let &[mut counter, mut limit] = &problem.graph[exit.condition].operands[..] else {
+            return None;
+        };
+        if problem.graph[counter].is_given() {
+            (counter, limit, comparison.less) = (limit, counter, !comparison.less);
+        }
+        comparison.less ^= exit.leaves_if;
+        comparison.or_equal ^= exit.leaves_if;
+        let ty = problem.graph[counter].ty;
+        let step =
+            self.evolution.step(self.evolution.of(values.get(counter))?, self.l)?.constant()?;
+        let approaches =
+            i32::try_from(step).is_ok() && step.signum() == if comparison.less { 1 } else { -1 };
+        let is_word = ty.is_int() && (8..=64).contains(&ty.bits());
+        let is_known = problem.graph[limit].is_given()
+            && self.is_arithmetic_on_inductions(counter, &mut { MOST_COPIED });
+        (approaches && is_word && is_known).then_some(Limit { counter, step, comparison, limit })
+    }
+
+    /// Makes each phi start from what the original loop has for it at the end of an iteration.
+    fn start_after_warm_up(&mut self) {
+        let Reading { problem: Problem { graph, .. }, values, .. } = &mut self.reading;
+        for phi in graph.phis().to_vec() {
+            let initial = graph.push(Node::new(Op::Input, graph[phi].ty, &[]));
+            values.set(initial, values.get(graph.feeds[&phi].from));
+            graph[phi].operands[0] = initial;
+        }
+    }
+}
