@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 use crate::ir::{self, Builder, Function, Instruction, Opcode};
 use crate::parameters::{Kind, Parameter, Parameters};
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::sites::{self, Sites};
 
 pub const NAME: &str = "add-to-sub";

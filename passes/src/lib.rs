@@ -7,6 +7,7 @@ mod inspect;
 mod ir;
 mod mem2reg_rebalance;
 mod parameters;
+mod pass;
 mod pipeline;
 mod plan;
 mod read;
@@ -16,7 +17,7 @@ mod schedule;
 mod sites;
 
 use inspect::{adds, gep_loads, phi_same_block};
-use pipeline::{Entry, Role};
+use pass::{Entry, Role};
 
 /// Every pass, by the name that a pipeline gives it.
 const PASSES: &[Entry] = &[

@@ -13,7 +13,7 @@
 
 use crate::ir::{Cleanup, Function};
 use crate::parameters::Parameters;
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::rebalance;
 
 pub const NAME: &str = "mem2reg-rebalance";

@@ -5,47 +5,12 @@ use std::env;
 use std::sync::Once;
 
 use crate::ir::Function;
-use crate::parameters::{Parameter, Parameters};
+use crate::parameters::Parameters;
+use crate::pass::{Entry, FunctionPass, Point, Role};
 use crate::{PASSES, rebalance, report};
 
 /// How clang, which has no flag for a plugin's passes or parameters, is given them.
 const OPTIONS_VARIABLE: &str = "ESPALIER_OPTIONS";
-
-/// A row of the table of passes.
-pub struct Entry {
-    pub name: &'static str,
-    pub parameters: &'static [Parameter],
-    pub role: Role,
-    /// Makes the pass for a point of a compiler's pipeline, or for where a user named it.
-    pub build: fn(&Parameters, Option<Point>) -> Box<dyn FunctionPass>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Changes nothing, and so also runs on `optnone` functions.
-    Inspector,
-    Rewriter,
-}
-
-/// A pass is shown each function with a body, in turn.
-pub trait FunctionPass {
-    fn run(&self, function: &mut Function);
-
-    /// Called in place of `run` for a function that `optnone` or bisection keeps from a named rewriter.
-    fn skip(&self, _function: &Function) {}
-
-    /// Called after the module's last function. An error ends the host.
-    fn finish(&self) -> Result<(), String> {
-        Ok(())
-    }
-}
-
-/// A place in LLVM's default pipelines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Point {
-    BeforeVectorizers,
-    Last,
-}
 
 /// What becomes of the code after a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -68,6 +68,12 @@ impl Display for At<'_> {
     }
 }
 
+/// Such as `1 bit` or `2 bits`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// Writes all at once, so that a host's threads do not interleave.
 pub fn to_stderr(text: &[u8]) {
     // A closed stderr is no reason to fail a compilation, and leaves nowhere to say so.

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use super::guarded;
-use crate::pipeline::{self, Phase, Point, Scheduled};
+use crate::pass::Point;
+use crate::pipeline::{self, Phase, Scheduled};
 
 /// LLVM 14's lld loads no plugins, so there nothing can be left to the linker.
 const LINKER_LOADS_PLUGINS: bool = cfg!(not(feature = "llvm14"));

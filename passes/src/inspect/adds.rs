@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::ir::{Function, Location, Names, Opcode};
 use crate::parameters::Parameters;
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::plan::{Graph, Machine, Op, Operator, Work, tree};
 use crate::read::region::{self, Code};
 use crate::report::{At, Report};

@@ -17,7 +17,7 @@ use serde::Serialize;
 use super::stride::{self, Stride};
 use crate::ir::{Function, Gep, Instruction, Location, Names, Opcode, Value};
 use crate::parameters::Parameters;
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::read::depth::Depths;
 use crate::report::{At, Report};
 

@@ -19,12 +19,12 @@ use super::phi_kinds::{self, Kind, Summary};
 
 use crate::ir::{Block, Function, Instruction, Location, Loop, Opcode, Value};
 use crate::parameters::Parameters;
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::plan::{Hardware, Machine, Operator, blocking};
 use crate::read::depth::Depths;
 use crate::read::problem::SimpleLoop;
 use crate::read::{hardware, region};
-use crate::report::{At, Report};
+use crate::report::{At, Report, counted};
 
 pub const NAME: &str = "print<phi-same-block>";
 
@@ -119,7 +119,6 @@ impl Display for Record {
             return write!(formatter, "  unreachable");
         };
         let operator = self.operator.map(|name| format!("{name} ")).unwrap_or_default();
-        let plural = if cycles == 1.0 { "" } else { "s" };
-        write!(formatter, "  {operator}{kind}, {cycles} cycle{plural} an iteration")
+        write!(formatter, "  {operator}{kind}, {} an iteration", counted(cycles, "cycle"))
     }
 }

@@ -1,62 +1,62 @@
-//! What `__attribute__((annotate("...")))` says of a function.
+//! What `__attribute__((annotate("...")))` and `section("...")` say of a function.
 //!
 //! Clang lists annotations in `@llvm.global.annotations`, as structures that start with the
 //! function and its text. Before LLVM 15 both are behind casts.
 
-use std::iter::successors;
+use std::ffi::CStr;
 
-use super::Function;
 use super::ffi::{self, LLVMValueRef, Text};
+use super::{Function, Value};
 
 impl Function {
     pub fn has_annotation(&self, text: &str) -> bool {
-        // SAFETY: the function is live, and so is all that it leads to.
-        unsafe { is_annotated(self.raw(), text.as_bytes()) }
+        is_annotated(Value::new(self.raw()), text)
+    }
+
+    pub fn is_in_section(&self, name: &str) -> bool {
+        is_in_section(Value::new(self.raw()), name)
     }
 }
 
-/// # Safety
-/// `value` is live.
-unsafe fn is_annotated(value: LLVMValueRef, text: &[u8]) -> bool {
-    // SAFETY: its uses and their users are live, and each is asked only what its kind can answer.
-    unsafe {
-        let first = Some(ffi::LLVMGetFirstUse(value)).filter(|it| !it.is_null());
-        let next = |&last: &_| Some(ffi::LLVMGetNextUse(last)).filter(|it| !it.is_null());
-        successors(first, next).map(|it| ffi::LLVMGetUser(it)).any(|user| {
-            if !ffi::LLVMIsAConstantExpr(user).is_null() {
-                return is_annotated(user, text);
-            }
-            !ffi::LLVMIsAConstantStruct(user).is_null()
-                && ffi::LLVMGetNumOperands(user) > 1
-                && is_string(ffi::LLVMGetOperand(user, 1), text)
-        })
-    }
+fn is_annotated(value: Value, text: &str) -> bool {
+    value.all_users().any(|user| match is(user, ffi::LLVMIsAConstantExpr) {
+        true => is_annotated(user, text),
+        false => {
+            let second = || user.all_operands().nth(1);
+            is(user, ffi::LLVMIsAConstantStruct) && second().is_some_and(|it| leads_to(it, text))
+        }
+    })
 }
 
 /// Whether `pointer` leads to `text`, in the section that keeps annotations out of the program.
-///
-/// # Safety
-/// `pointer` is live.
-unsafe fn is_string(pointer: LLVMValueRef, text: &[u8]) -> bool {
-    // SAFETY: its operands are live, and each is asked only what its kind can answer.
-    unsafe {
-        if !ffi::LLVMIsAConstantExpr(pointer).is_null() {
-            return is_string(ffi::LLVMGetOperand(pointer, 0), text);
-        }
-        if ffi::LLVMIsAGlobalVariable(pointer).is_null() {
-            return false;
-        }
-        let (section, data) = (ffi::LLVMGetSection(pointer), ffi::LLVMGetInitializer(pointer));
-        if section.is_null()
-            || std::ffi::CStr::from_ptr(section) != c"llvm.metadata"
-            || data.is_null()
-            || ffi::LLVMIsAConstantDataArray(data).is_null()
-            || ffi::LLVMIsConstantString(data) == 0
-        {
-            return false;
-        }
-        let mut length = 0;
-        let start = ffi::LLVMGetAsString(data, &mut length);
-        Text::from_raw(start, length).bytes().strip_suffix(b"\0") == Some(text)
+fn leads_to(pointer: Value, text: &str) -> bool {
+    let Some(inner) = pointer.all_operands().next() else { return false };
+    if is(pointer, ffi::LLVMIsAConstantExpr) {
+        return leads_to(inner, text);
     }
+    // SAFETY: it is a live array of bytes, which outlives the comparison.
+    let bytes = || unsafe {
+        let mut length = 0;
+        Text::from_raw(ffi::LLVMGetAsString(inner.raw(), &mut length), length).bytes()
+    };
+    is_in_section(pointer, "llvm.metadata")
+        && is(inner, ffi::LLVMIsAConstantDataArray)
+        // SAFETY: it is a live array of data.
+        && unsafe { ffi::LLVMIsConstantString(inner.raw()) } != 0
+        && bytes().strip_suffix(b"\0") == Some(text.as_bytes())
+}
+
+fn is_in_section(value: Value, name: &str) -> bool {
+    // SAFETY: only a live global is asked, and LLVM returns null or a C string.
+    is(value, ffi::LLVMIsAGlobalObject)
+        && unsafe {
+            let section = ffi::LLVMGetSection(value.raw());
+            !section.is_null() && CStr::from_ptr(section).to_bytes() == name.as_bytes()
+        }
+}
+
+/// `class` is one of the C API's `LLVMIsA` functions.
+fn is(value: Value, class: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> bool {
+    // SAFETY: the handle is live, and those functions take any value.
+    !unsafe { class(value.raw()) }.is_null()
 }

@@ -2,16 +2,6 @@
 
 use super::{Change, Function, Instruction, ffi};
 
-// cleanup.cpp
-unsafe extern "C" {
-    fn espalier_mem2reg(analyses: *mut ffi::AnalysisManager, function: ffi::LLVMValueRef) -> bool;
-    fn espalier_instsimplify(
-        analyses: *mut ffi::AnalysisManager,
-        function: ffi::LLVMValueRef,
-    ) -> bool;
-    fn espalier_adce(analyses: *mut ffi::AnalysisManager, function: ffi::LLVMValueRef) -> bool;
-}
-
 /// LLVM's passes of these names.
 #[derive(Clone, Copy, Debug)]
 pub enum Cleanup {
@@ -24,9 +14,9 @@ impl Function {
     /// Commits, then runs the pass.
     pub fn clean_up(&mut self, pass: Cleanup) {
         let (run, change): (unsafe extern "C" fn(_, _) -> _, _) = match pass {
-            Cleanup::Mem2Reg => (espalier_mem2reg, Change::Instructions),
-            Cleanup::InstSimplify => (espalier_instsimplify, Change::Instructions),
-            Cleanup::Adce => (espalier_adce, Change::Blocks),
+            Cleanup::Mem2Reg => (ffi::espalier_mem2reg, Change::Instructions),
+            Cleanup::InstSimplify => (ffi::espalier_instsimplify, Change::Instructions),
+            Cleanup::Adce => (ffi::espalier_adce, Change::Blocks),
         };
         self.commit();
         // SAFETY: `&mut self` shows that no handle is left to dangle.

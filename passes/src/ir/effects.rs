@@ -15,20 +15,27 @@ bitflags! {
     }
 }
 
-// effects.cpp
-unsafe extern "C" {
-    fn espalier_effect(instruction: ffi::LLVMValueRef) -> Effect;
-    fn espalier_effect_on(
-        analyses: *mut ffi::AnalysisManager,
-        instruction: ffi::LLVMValueRef,
-        other: ffi::LLVMValueRef,
-    ) -> Effect;
-}
-
 impl<'f> Instruction<'f> {
     pub fn effect(self) -> Effect {
         // SAFETY: the handle is a live instruction.
-        unsafe { espalier_effect(self.raw()) }
+        unsafe { ffi::espalier_effect(self.raw()) }
+    }
+
+    /// Whether it is neither volatile nor atomic.
+    pub fn is_simple_access(self) -> bool {
+        // SAFETY: the handle is a live instruction.
+        unsafe { ffi::espalier_is_simple_access(self.raw()) }
+    }
+
+    /// Whether it does more than compute its result from its operands.
+    pub fn has_effects(self) -> bool {
+        // SAFETY: the handle is a live instruction.
+        unsafe { ffi::espalier_has_effects(self.raw()) }
+    }
+
+    pub fn may_duplicate(self) -> bool {
+        // SAFETY: the handle is a live instruction.
+        unsafe { ffi::espalier_may_duplicate(self.raw()) }
     }
 
     pub fn is_call(self) -> bool {
@@ -37,12 +44,7 @@ impl<'f> Instruction<'f> {
 
     /// What [`Instruction::operands`] leaves out, such as a callee and operand bundles.
     pub fn other_operands(self) -> impl Iterator<Item = Value<'f>> {
-        let raw = self.raw();
-        // SAFETY: the handle is live, and each index is in range.
-        unsafe {
-            (self.operands().len() as u32..ffi::LLVMGetNumOperands(raw) as u32)
-                .map(move |index| Value::new(ffi::LLVMGetOperand(raw, index)))
-        }
+        self.all_operands().skip(self.operands().len())
     }
 }
 
@@ -50,6 +52,6 @@ impl Function {
     /// What `instruction` may do to the memory that `other` touches, by alias analysis.
     pub fn effect_on(&self, instruction: Instruction, other: Instruction) -> Effect {
         // SAFETY: the handles are live.
-        unsafe { espalier_effect_on(self.analyses(), instruction.raw(), other.raw()) }
+        unsafe { ffi::espalier_effect_on(self.analyses(), instruction.raw(), other.raw()) }
     }
 }

@@ -13,6 +13,8 @@ pub use llvm_sys::debuginfo::*;
 pub use llvm_sys::prelude::*;
 pub use llvm_sys::{LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate, LLVMTypeKind};
 
+use super::{Effect, Form};
+
 macro_rules! opaque {
     ($($name:ident),*) => {$(
         #[repr(C)]
@@ -20,7 +22,7 @@ macro_rules! opaque {
     )*};
 }
 
-opaque!(AnalysisManager, Loop, Evolution, Scev, TargetCosts, Processor);
+opaque!(AnalysisManager, Loop, Evolution, Scev, TargetCosts, Processor, Printer);
 
 /// Borrowed bytes.
 #[repr(C)]
@@ -84,15 +86,16 @@ unsafe extern "C" {
     pub fn espalier_float_value(value: Value, result: &mut f64) -> bool;
     pub fn espalier_is_well_defined(value: Value) -> bool;
     pub fn espalier_has_uses(value: Value, count: c_uint) -> bool;
-    pub fn espalier_is_simple_access(instruction: Value) -> bool;
-    pub fn espalier_has_effects(instruction: Value) -> bool;
-    pub fn espalier_may_duplicate(instruction: Value) -> bool;
     pub fn espalier_is_blank_asm(value: Value) -> bool;
     pub fn espalier_store_size(function: Value, ty: Type) -> u64;
     pub fn espalier_has_funclets(function: Value) -> bool;
     pub fn espalier_has_attribute(function: Value, name: Text) -> bool;
     pub fn espalier_attribute_value<'a>(function: Value, name: Text) -> Text<'a>;
     pub fn espalier_bisection_allows(function: Value, pass: Text) -> bool;
+}
+
+// messages.cpp
+unsafe extern "C" {
     pub fn espalier_wants_remarks(function: Value, pass: *const c_char) -> bool;
     pub fn espalier_remark(
         analyses: Analyses,
@@ -220,4 +223,41 @@ unsafe extern "C" {
         latency: &mut c_int,
         interval: &mut f64,
     ) -> bool;
+}
+
+// addresses.cpp
+unsafe extern "C" {
+    pub fn espalier_is_gep(value: Value) -> bool;
+    pub fn espalier_is_pointer_cast(value: Value) -> bool;
+    pub fn espalier_gep_source_type(gep: Value) -> Type;
+    pub fn espalier_gep_offset(function: Value, gep: Value, result: &mut i64) -> bool;
+    pub fn espalier_scev_form(scev: *mut Scev) -> Form;
+    pub fn espalier_scev_operand(scev: *mut Scev, index: usize) -> *mut Scev;
+    pub fn espalier_scev_value(scev: *mut Scev) -> Value;
+}
+
+// cleanup.cpp
+unsafe extern "C" {
+    pub fn espalier_mem2reg(analyses: Analyses, function: Value) -> bool;
+    pub fn espalier_instsimplify(analyses: Analyses, function: Value) -> bool;
+    pub fn espalier_adce(analyses: Analyses, function: Value) -> bool;
+}
+
+// effects.cpp
+unsafe extern "C" {
+    pub fn espalier_is_simple_access(instruction: Value) -> bool;
+    pub fn espalier_has_effects(instruction: Value) -> bool;
+    pub fn espalier_may_duplicate(instruction: Value) -> bool;
+    pub fn espalier_effect(instruction: Value) -> Effect;
+    pub fn espalier_effect_on(analyses: Analyses, instruction: Value, other: Value) -> Effect;
+}
+
+// names.cpp
+unsafe extern "C" {
+    pub fn espalier_printer_create(module: LLVMModuleRef) -> *mut Printer;
+    pub fn espalier_printer_destroy(printer: *mut Printer);
+    pub fn espalier_printer_enter(printer: *mut Printer, function: Value);
+    pub fn espalier_print_operand<'a>(printer: *mut Printer, value: Value) -> Text<'a>;
+    pub fn espalier_print_type<'a>(printer: *mut Printer, ty: Type) -> Text<'a>;
+    pub fn espalier_opcode_name(instruction: Value) -> Text<'static>;
 }

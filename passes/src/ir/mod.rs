@@ -13,9 +13,11 @@ mod effects;
 mod evolution;
 pub(crate) mod ffi;
 mod function;
+mod instruction;
 mod loops;
 mod module;
 mod names;
+mod phi;
 mod remark;
 mod target;
 mod ty;
@@ -28,13 +30,13 @@ pub use cleanup::Cleanup;
 pub use effects::Effect;
 pub use evolution::{Evolution, Scev};
 pub use function::{Change, Function};
+pub use instruction::{Instruction, Opcode};
 pub use loops::Loop;
 pub use module::FunctionId;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
-
 pub use ty::Type;
-pub use value::{Instruction, Opcode, Value};
+pub use value::Value;
 
 /// Ends the host with an error message and no stack dump.
 pub fn fail(message: &str) -> ! {

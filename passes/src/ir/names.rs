@@ -11,19 +11,6 @@ use serde::Serialize;
 use super::ffi::{self, Text};
 use super::{Block, Function, Instruction, Type, Value};
 
-#[repr(C)]
-struct RawPrinter([u8; 0]);
-
-// names.cpp
-unsafe extern "C" {
-    fn espalier_printer_create(module: ffi::LLVMModuleRef) -> *mut RawPrinter;
-    fn espalier_printer_destroy(printer: *mut RawPrinter);
-    fn espalier_printer_enter(printer: *mut RawPrinter, function: ffi::LLVMValueRef);
-    fn espalier_print_operand<'a>(printer: *mut RawPrinter, value: ffi::LLVMValueRef) -> Text<'a>;
-    fn espalier_print_type<'a>(printer: *mut RawPrinter, ty: ffi::LLVMTypeRef) -> Text<'a>;
-    fn espalier_opcode_name(instruction: ffi::LLVMValueRef) -> Text<'static>;
-}
-
 /// The numbers of a module's unnamed globals, kept from one function to the next.
 #[derive(Default)]
 pub struct Numbering(RefCell<Option<Printer>>);
@@ -32,7 +19,7 @@ pub struct Numbering(RefCell<Option<Printer>>);
 pub struct Names<'f>(RefMut<'f, Printer>);
 
 struct Printer {
-    raw: *mut RawPrinter,
+    raw: *mut ffi::Printer,
     /// Only ever compared, as they may be gone.
     module: ffi::LLVMModuleRef,
     function: ffi::LLVMValueRef,
@@ -54,11 +41,11 @@ impl Numbering {
             // LLVM would not renumber the function that it saw last, which may have changed.
             kept.take_if(|printer| printer.module != module || printer.function == function);
             // SAFETY: the module is live.
-            let create = || unsafe { espalier_printer_create(module) };
+            let create = || unsafe { ffi::espalier_printer_create(module) };
             let printer = kept.get_or_insert_with(|| Printer { raw: create(), module, function });
             printer.function = function;
             // SAFETY: the function is live, and of the printer's module.
-            unsafe { espalier_printer_enter(printer.raw, function) };
+            unsafe { ffi::espalier_printer_enter(printer.raw, function) };
             printer
         }))
     }
@@ -68,7 +55,7 @@ impl Names<'_> {
     /// As an operand, without its type: `%x`, `%7`, `@table`, `42`.
     pub fn value(&self, value: Value) -> String {
         // SAFETY: the handle is live, and the text is copied before the next call.
-        unsafe { espalier_print_operand(self.0.raw, value.raw()) }.to_text().into_owned()
+        unsafe { ffi::espalier_print_operand(self.0.raw, value.raw()) }.to_text().into_owned()
     }
 
     pub fn function(&self, function: &Function) -> String {
@@ -82,14 +69,14 @@ impl Names<'_> {
 
     pub fn ty(&self, ty: Type) -> String {
         // SAFETY: the handle is live, and the text is copied before the next call.
-        unsafe { espalier_print_type(self.0.raw, ty.raw()) }.to_text().into_owned()
+        unsafe { ffi::espalier_print_type(self.0.raw, ty.raw()) }.to_text().into_owned()
     }
 }
 
 impl Drop for Printer {
     fn drop(&mut self) {
         // SAFETY: this is its only owner, and destroying it does not touch the module.
-        unsafe { espalier_printer_destroy(self.raw) }
+        unsafe { ffi::espalier_printer_destroy(self.raw) }
     }
 }
 
@@ -97,7 +84,7 @@ impl Instruction<'_> {
     /// Such as `add` or `getelementptr`.
     pub fn opcode_name(self) -> &'static str {
         // SAFETY: the handle is a live instruction.
-        let name = unsafe { espalier_opcode_name(self.raw()) };
+        let name = unsafe { ffi::espalier_opcode_name(self.raw()) };
         str::from_utf8(name.bytes()).expect("opcodes are ASCII")
     }
 

@@ -4,13 +4,17 @@ use either::Either;
 
 use super::remarks;
 use crate::ir::{Function, Remark};
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 
-/// As in `__attribute__((annotate("espalier-off")))`.
+/// As in `__attribute__((annotate("espalier-off")))`, or as a function attribute in IR.
 const OFF: &str = "espalier-off";
+/// Rust has no annotations, but it has `link_section`.
+const OFF_SECTION: &str = ".text.espalier_off";
 
 pub fn is_switched_off(function: &Function, point: Option<Point>) -> bool {
-    let is_off = function.has_annotation(OFF);
+    let is_off = function.has_annotation(OFF)
+        || function.attribute(OFF) == "true"
+        || function.is_in_section(OFF_SECTION);
     if is_off && point != Some(Point::BeforeVectorizers) {
         explain(function, Remark::missed("SwitchedOff").text(format!("function annotated {OFF}")));
     }

@@ -19,7 +19,7 @@ mod write;
 
 use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::plan::Hardware;
 use crate::read::hardware;
 use crate::schedule;

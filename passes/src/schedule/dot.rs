@@ -6,11 +6,11 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::picture::{self, Panel};
-use super::read::{self, Body};
-use super::{DATAPATH, Options, Scheduled};
+use super::scheduled::Scheduled;
+use super::{DATAPATH, Options};
 use crate::ir::{self, Function, Numbering};
 use crate::parameters::{Parameter, Parameters};
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::read::depth::Depths;
 use crate::read::memory::Memory;
 use crate::read::region;
@@ -39,11 +39,9 @@ impl FunctionPass for Dot {
         for (number, region) in region::regions(function).iter().enumerate() {
             let mut code = region.read(function);
             Memory::read(function, region, &depths, &mut code);
-            for ids in read::blocks(&code) {
-                let body = Body::read(function, &code, ids);
-                let scheduled = Scheduled::new(function, &code, &body, &self.options);
-                panels.insert(body.block, Panel::draw(&scheduled, number, &names));
-            }
+            Scheduled::each_block(function, &code, &self.options, |it| {
+                panels.insert(it.body.block, Panel::draw(it, number, &names));
+            });
         }
         let panels: Vec<_> = function.blocks().filter_map(|block| panels.remove(&block)).collect();
         let name = names.function(function);

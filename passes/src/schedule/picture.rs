@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Scheduled, counted, read};
+use super::read;
+use super::scheduled::Scheduled;
 use crate::ir::Names;
 use crate::plan::schedule::{Kind, Link};
 use crate::plan::{Id, Op, Work};
+use crate::report::counted;
 
 const FONT: &str = "Helvetica,Arial,sans-serif";
 const INK: &str = "#1f2937";
@@ -36,7 +38,7 @@ pub struct Panel {
 
 /// The graph of a function's panels, one below the other.
 pub fn graph(function: &str, panels: &[Panel]) -> String {
-    let cycles = counted((panels.iter().map(|panel| u64::from(panel.cycles)).sum(), "cycle"));
+    let cycles = counted(panels.iter().map(|panel| u64::from(panel.cycles)).sum::<u64>(), "cycle");
     let blocks = if panels.len() > 1 { format!(" in {} blocks", panels.len()) } else { "".into() };
     let mut text = format!(
         r#"digraph dfg {{
@@ -219,7 +221,7 @@ impl Painter<'_> {
         let Some(feed) = feed.filter(|feed| feed.distance > 0) else { return };
         let look = format!(
             r#"color="{CARRIED}", style=dashed, constraint=false, tooltip="from {} back""#,
-            counted((feed.distance.into(), "iteration"))
+            counted(feed.distance, "iteration")
         );
         let mut seen = FxHashSet::default();
         let mut pending = vec![feed.from];

@@ -12,14 +12,14 @@ use std::fmt::{self, Display};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::read::{self, Body};
-use super::{DATAPATH, Options, Scheduled};
+use super::scheduled::Scheduled;
+use super::{DATAPATH, Options};
 use crate::ir::{Function, Location, Names};
 use crate::parameters::{Parameter, Parameters};
-use crate::pipeline::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Point};
 use crate::plan::schedule::Delay;
 use crate::read::region;
-use crate::report::{self, At, Report};
+use crate::report::{self, At, Report, counted};
 
 pub const NAME: &str = "print<schedule>";
 pub const PARAMETERS: &[Parameter] = &[report::JSON, DATAPATH];
@@ -90,12 +90,9 @@ impl FunctionPass for Print {
         let names = self.report.names(function);
         let mut records = FxHashMap::default();
         for region in region::regions(function) {
-            let code = region.read(function);
-            for ids in read::blocks(&code) {
-                let body = Body::read(function, &code, ids);
-                let scheduled = Scheduled::new(function, &code, &body, &self.options);
-                records.insert(body.block, Record::new(&scheduled, &names));
-            }
+            Scheduled::each_block(function, &region.read(function), &self.options, |it| {
+                records.insert(it.body.block, Record::new(it, &names));
+            });
         }
         self.report.print(function, function.blocks().filter_map(|block| records.remove(&block)));
     }
@@ -201,7 +198,7 @@ impl Display for Record {
             writeln!(out, "  {unit}: busy {busy_cycles} of {cycles} ({percent}%)")?;
         }
         for ClockEdge { after_cycle, registers, bits } in &self.clock_edges {
-            let [registers, bits] = [(*registers, "register"), (*bits, "bit")].map(super::counted);
+            let (registers, bits) = (counted(registers, "register"), counted(bits, "bit"));
             writeln!(out, "  after cycle {after_cycle}: {registers}, {bits}")?;
         }
         Ok(())

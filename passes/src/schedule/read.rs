@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::options::{self, Options};
 use super::order::Order;
-use crate::ir::{Block, Function, Instruction, Opcode};
-use crate::plan::schedule::{Kind, Link, Listing};
+use crate::ir::{self, Block, Function, Instruction, Numbering, Opcode};
+use crate::plan::schedule::{Kind, Link, Listing, Problem, Unserved};
 use crate::plan::{Id, Machine, Op, Work};
 use crate::read::region::Code;
 
@@ -42,6 +43,33 @@ impl<'f> Body<'f> {
         }
         let block = instruction(ids[0]).block();
         Self { block, listing: Listing { operations, hidden }, is_order_exact: order.is_exact() }
+    }
+
+    /// The block as it stands. It is an error if the datapath cannot run it.
+    pub fn problem<'a>(
+        &self,
+        function: &Function,
+        code: &Code,
+        options: &'a Options,
+    ) -> Problem<'a> {
+        let operations = self.listing.operations.iter().copied();
+        Problem::new(&options.datapath, &code.graph, operations, &self.listing.hidden)
+            .unwrap_or_else(|Unserved { node, resource }| {
+                let instruction = code.values.instruction(node);
+                let opcode = instruction.opcode_name();
+                let subject = match instruction.ty().is_sized() {
+                    true => format!(
+                        "'{} = {opcode}'",
+                        Numbering::default().names(function).value(*instruction)
+                    ),
+                    false => format!("a {opcode}"),
+                };
+                ir::fail(&format!(
+                    "{}=0, but {subject} in function '{}' needs one",
+                    options::count_of(resource).name,
+                    function.name().escape_debug(),
+                ))
+            })
     }
 }
 

@@ -34,3 +34,7 @@ struct entry {
   const char *name;
 } table = {in_a_table, "espalier-off"};
 #endif
+
+// The spelling that Rust has too.
+// CHECK-DAG: switched_off.c:[[@LINE+1]]:{{.*}} function annotated espalier-off
+__attribute__((section(".text.espalier_off"))) HASH(in_a_section)

@@ -20,6 +20,18 @@ static uint8_t encode(ModRefInfo Info) {
 
 extern "C" {
 
+bool espalier_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
+
+bool espalier_has_effects(const Instruction *I) {
+  return I->mayReadOrWriteMemory() || I->mayHaveSideEffects() || isa<AllocaInst>(I);
+}
+
+bool espalier_may_duplicate(const Instruction *I) {
+  const auto *Call = dyn_cast<CallBase>(I);
+  return !I->getType()->isTokenTy() &&
+         !(Call && (Call->cannotDuplicate() || Call->isConvergent() || Call->hasOperandBundles()));
+}
+
 uint8_t espalier_effect(const Instruction *I) {
   return (I->mayReadFromMemory() ? Reads : 0) | (I->mayWriteToMemory() ? Writes : 0) |
          (isGuaranteedToTransferExecutionToSuccessor(I) ? 0 : MayNotReturn);

@@ -1,10 +1,8 @@
-// Questions about values and functions, and messages about them.
+// Questions about values and functions.
 #include "bridge.h"
 
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -16,10 +14,6 @@
 #else
 #include "llvm/Analysis/EHPersonalities.h"
 #endif
-
-#include "llvm/Support/Signals.h"
-
-#include <cstdlib>
 
 using namespace llvm;
 
@@ -36,24 +30,7 @@ enum Flag : uint8_t {
   Reciprocal = 64,
 };
 
-/// A piece of a remark: plain text, or a named value if it has a key.
-struct RemarkPart {
-  Text Key;
-  Text Value;
-};
-
 } // namespace
-
-template <typename Remark>
-static void emit(Remark R, OptimizationRemarkEmitter &Emitter, ArrayRef<RemarkPart> Parts) {
-  for (const RemarkPart &Part : Parts) {
-    if (Part.Key.Length == 0)
-      R << toRef(Part.Value);
-    else
-      R << ore::NV(toRef(Part.Key), toRef(Part.Value));
-  }
-  Emitter.emit(R);
-}
 
 static const Constant *scalarOf(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
@@ -114,18 +91,6 @@ bool espalier_is_well_defined(const Value *V) { return isGuaranteedNotToBeUndefO
 
 bool espalier_has_uses(const Value *V, unsigned Count) { return V->hasNUses(Count); }
 
-bool espalier_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
-
-bool espalier_has_effects(const Instruction *I) {
-  return I->mayReadOrWriteMemory() || I->mayHaveSideEffects() || isa<AllocaInst>(I);
-}
-
-bool espalier_may_duplicate(const Instruction *I) {
-  const auto *Call = dyn_cast<CallBase>(I);
-  return !I->getType()->isTokenTy() &&
-         !(Call && (Call->cannotDuplicate() || Call->isConvergent() || Call->hasOperandBundles()));
-}
-
 bool espalier_is_blank_asm(const Value *V) {
   const auto *Asm = dyn_cast<InlineAsm>(V);
   return Asm && Asm->getAsmString().empty() && !Asm->hasSideEffects();
@@ -155,27 +120,5 @@ bool espalier_bisection_allows([[maybe_unused]] const Function *F, [[maybe_unuse
 #else
   return true;
 #endif
-}
-
-bool espalier_wants_remarks(const Function *F, const char *Pass) {
-  return OptimizationRemarkEmitter::allowExtraAnalysis(*F, Pass);
-}
-
-void espalier_remark(FunctionAnalysisManager *Analyses, const char *Pass, bool Passed, Text Name,
-                     const DILocation *Location, BasicBlock *Block, const RemarkPart *Parts,
-                     size_t Count) {
-  auto &Emitter = Analyses->getResult<OptimizationRemarkEmitterAnalysis>(*Block->getParent());
-  const DebugLoc Where(Location);
-  if (Passed)
-    emit(OptimizationRemark(Pass, toRef(Name), Where, Block), Emitter, {Parts, Count});
-  else
-    emit(OptimizationRemarkMissed(Pass, toRef(Name), Where, Block), Emitter, {Parts, Count});
-}
-
-[[noreturn]] void espalier_fail(Text Message) {
-  // In clang, report_fatal_error prints a stack dump and asks for a bug report.
-  errs() << "error: " << toRef(Message) << '\n';
-  sys::RunInterruptHandlers();
-  std::_Exit(1);
 }
 }

@@ -190,11 +190,11 @@ impl Fitter<'_> {
         for (tree, rewrite) in trees.iter().zip(&choice).filter_map(|(it, new)| Some((it, (*new)?)))
         {
             let mut folded = FxHashSet::default();
-            for (id, place) in rewrite.nodes.start.until(rewrite.nodes.end).zip(&rewrite.places) {
+            for (id, place) in rewrite.steps() {
                 let is_constant = |id: &Id| graph[*id].is_constant() || folded.contains(id);
                 if graph[id].operands.iter().all(is_constant) {
                     folded.insert(id);
-                } else if let Place::Before(position) = *place {
+                } else if let Place::Before(position) = place {
                     let kind = Kind::of(graph, &graph[id], self.machine);
                     added.entry(position).or_default().push((id, kind));
                 }

@@ -65,6 +65,13 @@ pub struct Rewrite {
     pub gain: Gain,
 }
 
+impl Rewrite {
+    /// Each new operation with its place.
+    pub fn steps(&self) -> impl Iterator<Item = (Id, Place)> {
+        self.nodes.start.until(self.nodes.end).zip(self.places.iter().copied())
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Gain {
     pub before: f64,
@@ -249,9 +256,9 @@ impl Planner<'_> {
                 continue;
             };
             tree.interior.iter().for_each(|id| replacements[id.index()] = Some(Vec::new()));
-            let nodes = rewrite.nodes.start.until(rewrite.nodes.end).zip(&rewrite.places);
+
             let mut inside = Vec::new();
-            for (id, place) in nodes {
+            for (id, place) in rewrite.steps() {
                 match place {
                     Place::Before(_) => inside.push(id),
                     Place::BeforeLoop => changed[id] = Node::new(Op::Input, graph[id].ty, &[]),

@@ -24,9 +24,8 @@ pub fn place(
     nodes: Range<Id>,
 ) -> Result<Vec<Place>, Refusal> {
     let first_from = |id: Id| tree.interior[tree.interior.partition_point(|&old| old < id)];
-    let mut leaves: FxHashMap<Id, Place> = FxHashMap::default();
-    let mut unplaced = tree.leaves().map(|id| (id, Place::Before(tree.root)));
-    leaves.extend(&mut unplaced);
+    let mut leaves: FxHashMap<Id, Place> =
+        tree.leaves().map(|id| (id, Place::Before(tree.root))).collect();
     for &user in &tree.interior {
         for operand in &graph[user].operands {
             let Some(place) = leaves.get_mut(operand) else { continue };

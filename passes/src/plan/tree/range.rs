@@ -1,11 +1,10 @@
 //! Keeps the powers of a float polynomial's variable from overflowing or going subnormal where
 //! Horner's rule never would: `0 * x^8` must not become `0 * inf`.
 
+use super::Tree;
 use super::polynomial::Power;
 use super::shape::Shaper;
 use crate::plan::{Element, Graph, Id, Op, Operator, Predicate};
-
-use super::Tree;
 
 /// More bits than any supported format keeps: a term this much smaller than another is lost.
 const NEGLIGIBLE_BITS: f64 = 64.0;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use self::write::Planned;
 use super::{Round, remarks};
 use crate::ir::{Block, Change, Function, Loop};
-use crate::pipeline::Point;
+use crate::pass::Point;
 use crate::plan::blocking::{self, Stage};
 use crate::plan::{Hardware, Machine, Refusal, check};
 use crate::read::depth::Depths;

@@ -7,7 +7,7 @@ use either::Either;
 use self::write::Planned;
 use super::{Round, forward, loops, remarks};
 use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
-use crate::pipeline::Point;
+use crate::pass::Point;
 use crate::plan::tree::{self, Downstream, Rewrite, Tree, Verdict};
 use crate::plan::{Flags, Graph, Machine, Op, Refusal, check};
 use crate::read::depth::Depths;

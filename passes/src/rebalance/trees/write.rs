@@ -55,8 +55,8 @@ fn write_tree<'f>(
 ) {
     let old = |values: &Values<'f>, id| values.instruction(id);
     let first = old(&code.values, tree.interior[0]);
-    for (id, place) in rewrite.nodes.start.until(rewrite.nodes.end).zip(&rewrite.places) {
-        match *place {
+    for (id, place) in rewrite.steps() {
+        match place {
             Place::Before(position) => builder.move_before(old(&code.values, position)),
             Place::BeforeLoop => {
                 builder.move_before(before_loop.unwrap_or(first));

@@ -1,0 +1,36 @@
+//! The values that a phi takes from its block's predecessors.
+
+use super::{Block, Instruction, Opcode, Value, ffi};
+
+impl<'f> Instruction<'f> {
+    /// The values that a phi takes, each with the block that it comes from.
+    pub fn incoming(self) -> impl Iterator<Item = (Value<'f>, Block<'f>)> {
+        assert_eq!(self.opcode(), Opcode::LLVMPHI);
+        let raw = self.raw();
+        // SAFETY: it is a phi, with a block for each operand.
+        let block = move |index| Block::new(unsafe { ffi::LLVMGetIncomingBlock(raw, index) });
+        self.operands().zip((0..).map(block))
+    }
+
+    pub fn incoming_from(self, block: Block) -> Option<Value<'f>> {
+        self.incoming().find(|(_, from)| from.raw() == block.raw()).map(|(value, _)| value)
+    }
+
+    pub fn add_incoming(self, value: Value<'f>, from: Block<'f>) {
+        assert!(self.opcode() == Opcode::LLVMPHI && self.ty() == value.ty());
+        // SAFETY: it is a phi of the value's type.
+        unsafe { ffi::LLVMAddIncoming(self.raw(), &mut value.raw(), &mut from.raw(), 1) }
+    }
+
+    /// Makes a phi take `value` from `new` where it took something from `old`.
+    pub fn redirect_incoming(self, old: Block<'f>, new: Block<'f>, value: Value<'f>) {
+        assert_eq!(self.ty(), value.ty());
+        for (index, _) in (0..).zip(self.incoming()).filter(|(_, (_, from))| *from == old) {
+            // SAFETY: it is a phi of the value's type, and the index is in range.
+            unsafe {
+                ffi::espalier_set_incoming_block(self.raw(), index, new.raw());
+                ffi::LLVMSetOperand(self.raw(), index, value.raw());
+            }
+        }
+    }
+}

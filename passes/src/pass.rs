@@ -1,0 +1,40 @@
+//! What a pass is: its row in the table, and what a host calls on it.
+
+use crate::ir::Function;
+use crate::parameters::{Parameter, Parameters};
+
+/// A row of the table of passes.
+pub struct Entry {
+    pub name: &'static str,
+    pub parameters: &'static [Parameter],
+    pub role: Role,
+    /// Makes the pass for a point of a compiler's pipeline, or for where a user named it.
+    pub build: fn(&Parameters, Option<Point>) -> Box<dyn FunctionPass>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Changes nothing, and so also runs on `optnone` functions.
+    Inspector,
+    Rewriter,
+}
+
+/// A pass is shown each function with a body, in turn.
+pub trait FunctionPass {
+    fn run(&self, function: &mut Function);
+
+    /// Called in place of `run` for a function that `optnone` or bisection keeps from a named rewriter.
+    fn skip(&self, _function: &Function) {}
+
+    /// Called after the module's last function. An error ends the host.
+    fn finish(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// A place in LLVM's default pipelines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Point {
+    BeforeVectorizers,
+    Last,
+}
