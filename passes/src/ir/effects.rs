@@ -21,7 +21,7 @@ impl<'f> Instruction<'f> {
         unsafe { ffi::espalier_effect(self.raw()) }
     }
 
-    /// Whether it is neither volatile nor atomic.
+    /// Whether it is neither volatile nor atomic, nor of Swift's error slot, which has no address.
     pub fn is_simple_access(self) -> bool {
         // SAFETY: the handle is a live instruction.
         unsafe { ffi::espalier_is_simple_access(self.raw()) }

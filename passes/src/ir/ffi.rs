@@ -179,6 +179,7 @@ unsafe extern "C" {
     pub fn espalier_set_odds(branch: Value, taken: c_uint, not_taken: c_uint);
     pub fn espalier_set_incoming_block(phi: Value, index: c_uint, block: Block);
     pub fn espalier_form_preheader(analyses: Analyses, l: *mut Loop) -> Block;
+    pub fn espalier_form_exits(analyses: Analyses, l: *mut Loop);
     pub fn espalier_form_lcssa(analyses: Analyses, l: *mut Loop);
     pub fn espalier_copy_blocks(
         blocks: *mut Block,

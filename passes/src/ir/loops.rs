@@ -12,13 +12,15 @@ impl Function {
         Loop::nullable(unsafe { ffi::espalier_loop_of(self.analyses(), block.raw()) })
     }
 
-    /// Gives the loop a block that only enters it, and a phi in its exits for each value that is
-    /// used after it. Returns that block. The analyses stay valid.
+    /// Gives the loop a block that only enters it, which is returned, and exits that only it leads
+    /// to, with a phi for each value that is used after it. None of its blocks then closes an outer
+    /// loop, where expanding an evolution may write. The analyses stay valid.
     pub fn isolate<'f>(&'f self, l: Loop<'f>) -> Block<'f> {
         self.note(Change::Blocks);
         // SAFETY: the handles are live.
         unsafe {
             let preheader = ffi::espalier_form_preheader(self.analyses(), l.raw());
+            ffi::espalier_form_exits(self.analyses(), l.raw());
             ffi::espalier_form_lcssa(self.analyses(), l.raw());
             Block::new(preheader)
         }

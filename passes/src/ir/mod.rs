@@ -35,6 +35,7 @@ pub use loops::Loop;
 pub use module::FunctionId;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
+pub use target::Family;
 pub use ty::Type;
 pub use value::Value;
 

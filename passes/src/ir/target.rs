@@ -13,6 +13,15 @@ pub struct Target<'f> {
     function: &'f Function,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    X86,
+    AArch64,
+    /// Another whose general registers inline assembly calls `r`.
+    Conventional,
+    Unknown,
+}
+
 /// A processor's scheduling model.
 pub struct Processor(*mut ffi::Processor);
 
@@ -28,12 +37,18 @@ impl Function {
         unsafe { CStr::from_ptr(ffi::LLVMGetTarget(self.module())) }.to_string_lossy().into_owned()
     }
 
-    /// Whether its target is one whose general registers inline assembly calls `r`.
-    pub fn takes_inline_assembly(&self) -> bool {
+    pub fn family(&self) -> Family {
         let triple = self.triple();
-        ["x86_64", "i386", "i686", "aarch64", "arm", "riscv", "powerpc", "s390x", "loongarch"]
-            .iter()
-            .any(|family| triple.starts_with(family))
+        let is_one_of = |prefixes: &[&str]| prefixes.iter().any(|it| triple.starts_with(it));
+        if is_one_of(&["x86_64", "i386", "i486", "i586", "i686"]) {
+            Family::X86
+        } else if is_one_of(&["aarch64", "arm64"]) {
+            Family::AArch64
+        } else if is_one_of(&["arm", "riscv", "powerpc", "s390x", "loongarch"]) {
+            Family::Conventional
+        } else {
+            Family::Unknown
+        }
     }
 
     /// A processor of the module's target; none if this LLVM lacks its back end.

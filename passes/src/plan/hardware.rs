@@ -19,8 +19,8 @@ pub struct Hardware {
     /// The vector width that the function prefers, or zero.
     pub vector_bits: u32,
     pub fuses_multiply_add: bool,
-    /// Whether it computes in [`FloatKind::X87`].
-    pub has_extended_floats: bool,
+    /// The formats that it has instructions for.
+    pub floats: EnumMap<FloatKind, bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
@@ -75,7 +75,7 @@ impl Hardware {
             word_bits: 64,
             vector_bits: 0,
             fuses_multiply_add: false,
-            has_extended_floats: false,
+            floats: EnumMap::from_fn(|kind| matches!(kind, FloatKind::Single | FloatKind::Double)),
         }
     }
 
@@ -92,13 +92,18 @@ impl Hardware {
         pieces.clamp(1, u16::MAX.into())
     }
 
+    /// Whether arithmetic in this type takes calls or conversions, which the costs know nothing of.
+    pub fn emulates(&self, ty: Type) -> bool {
+        ty.float_kind().is_some_and(|kind| !self.floats[kind])
+    }
+
     /// The most precise format that is about as quick as `ty`.
     pub fn more_precise(&self, ty: Type) -> Type {
         match ty.float_kind() {
             Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => {
                 ty.of(Element::Float(FloatKind::Double))
             }
-            Some(FloatKind::Double) if self.has_extended_floats && !ty.is_vector() => {
+            Some(FloatKind::Double) if self.floats[FloatKind::X87] && !ty.is_vector() => {
                 ty.of(Element::Float(FloatKind::X87))
             }
             _ => ty,

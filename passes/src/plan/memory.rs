@@ -58,10 +58,21 @@ pub fn add_feeds(graph: &mut Graph, accesses: &[Access]) {
 /// The stores whose values could reach their loads in registers. `may_alias` has the places of
 /// each store and another access that may touch the same bytes.
 pub fn relays(graph: &Graph, accesses: &[Access], may_alias: &[(usize, usize)]) -> Vec<Relay> {
-    let relay = |(place, store): (usize, &Access)| {
+    let relay = |store: &Access| {
         let ty = graph[store.value(graph)].ty;
+        let step = store.step?.abs();
         // A description tells apart only the types of numbers.
-        (store.is_store && ty.is_number()).then_some(())?;
+        (store.is_store && ty.is_number() && step >= store.size).then_some(())?;
+        let misses = |other: &Access| {
+            let gap = (other.offset - store.offset).rem_euclid(step);
+            other.family == store.family && gap >= store.size && gap + other.size <= step
+        };
+        // By their types, a store may miss this one and still reach its load.
+        let has_one_writer = |id: Id| {
+            let pairs = may_alias.iter().map(|&(a, b)| [&accesses[a], &accesses[b]]);
+            let pairs = pairs.filter(|pair| pair.iter().any(|it| it.id == id));
+            pairs.flatten().filter(|it| it.is_store && it.id != store.id).all(misses)
+        };
         let reads = |load: &Access| {
             let feed = graph.feeds.get(&load.id).filter(|feed| feed.from == store.id)?;
             let is_whole = graph[load.id].ty == ty && load.step == store.step;
@@ -69,22 +80,9 @@ pub fn relays(graph: &Graph, accesses: &[Access], may_alias: &[(usize, usize)]) 
         };
         let mut loads: Vec<_> = accesses.iter().filter_map(reads).collect();
         loads.sort_unstable();
-        let is_sure = !loads.is_empty() && is_only_writer(accesses, may_alias, place);
+        let is_sure =
+            !loads.is_empty() && loads.iter().map(|it| it.1).chain([store.id]).all(has_one_writer);
         is_sure.then_some(Relay { store: store.id, loads })
     };
-    accesses.iter().enumerate().filter_map(relay).collect()
-}
-
-/// Whether no other store, and no other iteration of this one, writes the bytes that it writes.
-fn is_only_writer(accesses: &[Access], may_alias: &[(usize, usize)], place: usize) -> bool {
-    let store = &accesses[place];
-    let Some(step) = store.step.map(i64::abs).filter(|&step| step >= store.size) else {
-        return false;
-    };
-    let misses = |other: &Access| {
-        let gap = (other.offset - store.offset).rem_euclid(step);
-        other.family == store.family && gap >= store.size && gap + other.size <= step
-    };
-    let pairs = may_alias.iter().filter(|&&(a, b)| a == place || b == place);
-    pairs.map(|&(a, b)| &accesses[a + b - place]).filter(|other| other.is_store).all(misses)
+    accesses.iter().filter_map(relay).collect()
 }

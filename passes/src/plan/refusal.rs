@@ -7,6 +7,7 @@ use super::check::Fault;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     NeedsFastMath,
+    Emulated,
     ThroughputBound,
     AlreadyShort,
     NotCritical,
@@ -35,6 +36,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::NeedsFastMath => "needs -ffast-math",
+            Self::Emulated => "the target has no instructions for its float type",
             Self::ThroughputBound => "the code is throughput-bound",
             Self::AlreadyShort => "no other shape is faster",
             Self::NotCritical => "another chain sets the pace",

@@ -1,5 +1,7 @@
 //! The types of values.
 
+use enum_map::Enum;
+
 /// A scalar, or a vector of scalars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
@@ -24,7 +26,7 @@ pub enum Lanes {
     Scalable(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Enum)]
 pub enum FloatKind {
     Half,
     Brain,

@@ -113,6 +113,10 @@ fn call(instruction: Instruction) -> (Op, Traits) {
         return (if is_pin { Op::Pin } else { Op::Other(Work::Call) }, effects);
     };
     match lanewise(&called) {
+        // Only its type tells the switch of `abs` or of a bit count from a lane.
+        Some((_, op @ (Op::Abs | Op::Other(_)))) if instruction.ty().describe().bits() == 1 => {
+            (op, effects)
+        }
         Some((_, op)) => (op, Traits::LANEWISE),
         None if called.starts_with("arithmetic.fence") => (Op::Pin, effects),
         None if HINTS.contains(&called.as_str()) => (Op::Other(Work::Free), Traits::empty()),

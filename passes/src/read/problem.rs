@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::depth::Depths;
 use super::memory::Memory;
 use super::region::{Code, Region, Values};
-use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev};
+use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
 use crate::plan::blocking::{Exit, Limit, Problem};
 use crate::plan::memory::Access;
 use crate::plan::{Id, Node, Op, Refusal, Work};
@@ -37,13 +37,16 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
             block.terminator().opcode() == Opcode::LLVMBr
                 && block.successors().filter(|&it| l.contains(it)).count() == 1
         };
+        // The graph has no edge to a callee, so a copy would call what the original last did.
+        let varies = |value: Value| value.as_instruction().is_some_and(|it| l.contains(it.block()));
+        let may_copy = |it: Instruction| it.may_duplicate() && !it.other_operands().any(varies);
         let merges = region.blocks[1..].iter().any(|block| block.phis().next().is_some());
         match (l.entering(), l.latch()) {
             _ if merges || !region.blocks.iter().all(is_link) => Err(Refusal::Branches),
             _ if region.blocks.iter().all(|block| block.successors().len() == 1) => {
                 Err(Refusal::NothingToSay)
             }
-            _ if !region.instructions().all(Instruction::may_duplicate) => Err(Refusal::CannotCopy),
+            _ if !region.instructions().all(may_copy) => Err(Refusal::CannotCopy),
             (Some(entering), Some(latch)) => Ok(Self { region, l, latch, entering }),
             _ => Err(Refusal::Branches),
         }

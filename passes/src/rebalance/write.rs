@@ -1,6 +1,6 @@
 //! Writes one planned node as IR.
 
-use crate::ir::{Builder, Instruction, Opcode, Value};
+use crate::ir::{Builder, Family, Instruction, Opcode, Value};
 use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Type};
 use crate::read::classify;
 use crate::read::region::Values;
@@ -91,17 +91,19 @@ fn cast_opcode(cast: Cast, from: Value, to: Type) -> Opcode {
 /// Hides how `value` was computed, at no cost in the machine code.
 fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
     let function = builder.function();
+    let (family, is_legal) = (function.family(), function.target().is_legal(ty));
+    // Other back ends cannot lower a fence.
+    let has_fence = ty.is_float() && matches!(family, Family::X86 | Family::AArch64);
     // MemorySanitizer would report uninitialised bits that pass through assembly, and older back
     // ends delete a handler's code from the first call that does not name its funclet.
-    let has_register = || {
-        function.target().is_legal(ty)
-            && function.takes_inline_assembly()
-            && !function.has_attribute("sanitize_memory")
-            && !function.has_funclets()
-    };
-    if ty.is_float() {
+    let has_register = ty.is_int()
+        && !ty.is_vector()
+        && family != Family::Unknown
+        && !function.has_attribute("sanitize_memory")
+        && !function.has_funclets();
+    if is_legal && has_fence {
         builder.intrinsic("arithmetic.fence", &[value])
-    } else if !ty.is_vector() && has_register() {
+    } else if is_legal && has_register {
         builder.blank_asm(value)
     } else {
         builder.freeze(value)

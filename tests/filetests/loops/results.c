@@ -12,7 +12,7 @@
 
 // Each loop touches at most `4 * n` bytes of each buffer.
 typedef uint64_t Loop(const void *in, void *out, size_t n);
-enum { LOOPS = 12 };
+enum { LOOPS = 14 };
 
 #ifdef NAME
 #define LOOP(name, In, Out) static uint64_t name(const In *in, Out *out, size_t n)
@@ -41,8 +41,15 @@ LOOP(leap, void, void) { uint64_t a = 0, b = 1; while (n--) { uint64_t c = 12345
 // A state of one bit, in which 1 is -1.
 LOOP(latch, Word, Word) { _Bool seen = 0; for (size_t i = n; i--;) out[i] = seen |= in[i] % 64 < 40; return seen; }
 LOOP(peak, Word, Word) { uint32_t m = 0; for (size_t i = 0; i < n; i++) out[i] = m = in[i] > m ? in[i] : m; return m; }
+// An exponent of 257 is not 1, though a coefficient of 257 would be.
+LOOP(power, uint8_t, void) { uint8_t x = n; for (size_t i = 0; i < 4 * n; i++) { uint8_t y = x * x; y *= y, y *= y, y *= y, y *= y, y *= y, y *= y, y *= y; x = y * x * (in[i] | 1); } return x; }
+// Each iteration has its own callee.
+static unsigned one(void) { return 1; }
+static unsigned two(void) { return 2; }
+__attribute__((weak)) unsigned (*table[])(void) = {one, two};
+LOOP(callees, uint8_t, void) { uint64_t h = 0; for (size_t i = 0; i < 4 * n; i++) h = (h * 31 + table[in[i] & 1]()) % 1000003; return h; }
 
-void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, latch, peak};
+void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, latch, peak, power, callees};
 #else
 extern Loop *const plain[LOOPS], *const fast[LOOPS];
 enum { PAGE = 1 << 16, LONGEST = 200 };

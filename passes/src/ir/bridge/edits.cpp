@@ -84,6 +84,12 @@ BasicBlock *espalier_form_preheader(FunctionAnalysisManager *Analyses, Loop *L) 
                                 /*PreserveLCSSA=*/false);
 }
 
+void espalier_form_exits(FunctionAnalysisManager *Analyses, Loop *L) {
+  Function &F = *L->getHeader()->getParent();
+  formDedicatedExitBlocks(L, &Analyses->getResult<DominatorTreeAnalysis>(F),
+                          &Analyses->getResult<LoopAnalysis>(F), nullptr, /*PreserveLCSSA=*/false);
+}
+
 void espalier_form_lcssa(FunctionAnalysisManager *Analyses, Loop *L) {
   Function &F = *L->getHeader()->getParent();
   formLCSSA(*L, Analyses->getResult<DominatorTreeAnalysis>(F),

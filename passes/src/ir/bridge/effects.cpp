@@ -20,7 +20,10 @@ static uint8_t encode(ModRefInfo Info) {
 
 extern "C" {
 
-bool espalier_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
+bool espalier_is_simple_access(const Instruction *I) {
+  const Value *Address = getLoadStorePointerOperand(I);
+  return !I->isVolatile() && !I->isAtomic() && !(Address && Address->isSwiftError());
+}
 
 bool espalier_has_effects(const Instruction *I) {
   return I->mayReadOrWriteMemory() || I->mayHaveSideEffects() || isa<AllocaInst>(I);

@@ -124,6 +124,8 @@ impl<'a> Block<'a> {
             _ if self.body.problem.steps.contains_key(&id) => self.induction(id, part),
             Op::Phi => self.delayed(id, part),
             Op::Load => self.load(id, part),
+            // Two copies of a `freeze` could disagree.
+            Op::Freeze if self.scalars.keys().any(|key| key.0 == id) => self.gather(id, part),
             _ if self.is_lanewise(&node) => self.widen(node, part),
             _ => self.gather(id, part),
         };
@@ -144,9 +146,10 @@ impl<'a> Block<'a> {
         let (part, place) = (iteration / self.width, iteration % self.width);
         let mut node = self.body.copy_of(id);
         let feed = self.body.program.graph.feeds.get(&id).copied().filter(|_| node.op == Op::Phi);
+        let is_frozen_in_lanes = node.op == Op::Freeze && self.vectors.contains_key(&(id, part));
         let value = match feed {
             _ if self.body.problem.steps.contains_key(&id) => self.stepped(id, iteration),
-            _ if id != original && self.width > 1 => {
+            _ if (id != original || is_frozen_in_lanes) && self.width > 1 => {
                 let vector = self.vector(id, part);
                 self.extract(vector, place)
             }
@@ -216,7 +219,7 @@ impl<'a> Block<'a> {
 
     /// Whether whole values of this type lie in a vector as they do in an array.
     pub fn is_packed(ty: Type) -> bool {
-        ty.is_number() && ty.bits() >= 8 && ty.bits().is_power_of_two()
+        ty.is_number() && !ty.is_vector() && ty.bits() >= 8 && ty.bits().is_power_of_two()
     }
 
     fn is_lanewise(&self, node: &Node) -> bool {

@@ -38,8 +38,10 @@ pub fn guard(body: &mut Body, iterations: u32, count: Option<&Count>) -> Result<
             }
             continue;
         }
-        // With an early exit, the count says nothing of how far the addresses really go.
-        if step != other_step && !problem.exits.is_empty() {
+        // The check compares the families' first accesses. With an early exit, the count says nothing
+        // of how far the addresses really go.
+        let is_lost = |access: &Access| problem.accesses[access.family].step.is_none();
+        if is_lost(moved) || is_lost(passed) || step != other_step && !problem.exits.is_empty() {
             return Err(Refusal::MayOverlap);
         }
         for (low, high) in [*lags.start(), *lags.end()].map(overlap) {

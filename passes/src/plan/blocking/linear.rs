@@ -89,12 +89,6 @@ fn read_as(
     if !modular::fits(reader.program, &linear) {
         return Err(Refusal::NotLinear);
     }
-    // Only in a sum does a value that is joined twice count double.
-    let mut coefficients =
-        linear.inputs.iter().flatten().map(|term| &term.1).chain(&linear.matrix[0]);
-    if operator != Operator::Add && coefficients.any(|&coefficient| coefficient != one) {
-        return Err(Refusal::NotLinear);
-    }
     Ok(linear)
 }
 
@@ -173,7 +167,12 @@ impl Reader<'_> {
         let precise = self.algebra.precise;
         let is_constant = |id: Id, value| self.program.is_number(id, value);
         Some(match (node.op, &node.operands[..]) {
-            (Op::Join(operator), &[a, b]) if operator == self.algebra.operator => self.add(a, b, 1),
+            (Op::Join(operator), &[a, b]) if operator == self.algebra.operator => {
+                // Only in a sum does a value that is joined twice count double.
+                let terms = self.form(a).len() + self.form(b).len();
+                Some(self.add(a, b, 1))
+                    .filter(|it| operator == Operator::Add || it.len() == terms)?
+            }
             (Op::Join(Operator::Or), &[a, b]) if node.flags.contains(Flags::DISJOINT) => {
                 self.add(a, b, 1)
             }

@@ -91,6 +91,9 @@ pub fn plan(
     if problem.graph.order.len() > LARGEST_BODY {
         return Err(Refusal::TooLarge);
     }
+    if problem.graph.order.iter().any(|&id| hardware.emulates(problem.graph[id].ty)) {
+        return Err(Refusal::Emulated);
+    }
     let mut body = promote::promote(problem)?;
     let systems = system::find(&mut body, machine)?;
     let is_plain =
@@ -155,13 +158,14 @@ fn shapes(
     hardware: &Hardware,
 ) -> impl Iterator<Item = Shape> + use<> {
     let bits = systems.iter().map(|system| system.algebra.ty.bits()).max().unwrap_or(64);
-    let natural = if may_widen(body, systems) { hardware.vector_bits / bits } else { 0 };
+    let natural = hardware.vector_bits / bits;
+    let natural = if natural.is_power_of_two() && may_widen(body, systems) { natural } else { 0 };
     let elements = systems.iter().filter_map(|system| system.cascade.as_ref());
     let elements = elements.map(cascade::Cascade::elements).max();
 
     let mut layouts = vec![(1, false, 1)];
     for width in [natural / 2, natural] {
-        if width > 1 && width.is_power_of_two() && width * bits >= NARROWEST_VECTOR {
+        if width > 1 && width * bits >= NARROWEST_VECTOR {
             layouts.push((width, false, 1));
         }
     }
@@ -171,9 +175,10 @@ fn shapes(
         layouts.extend(widths.map(|width| (width, true, elements)));
     }
     // A block of leaps is the same few operations whatever its size.
-    let stores = body.program.graph.has(Op::Store);
-    let leaps =
-        systems.iter().all(|it| it.mode == Mode::Leap) && !stores && body.problem.exits.is_empty();
+    let has_work = body.program.graph.has(Op::Store)
+        || !body.problem.exits.is_empty()
+        || body.serial.is_some();
+    let leaps = !has_work && systems.iter().all(|it| it.mode == Mode::Leap);
     let most_parts = if leaps { MOST_PARTS * MOST_PARTS } else { MOST_PARTS };
     layouts.into_iter().flat_map(move |(width, cascades, elements)| {
         let sizes = (0..10).map(|exponent| 1 << exponent).filter(move |iterations| {

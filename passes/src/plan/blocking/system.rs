@@ -8,7 +8,7 @@ use super::cascade::Cascade;
 use super::linear::{self, Form, Linear};
 use super::program::Program;
 use crate::plan::timing::{self, Timing};
-use crate::plan::{Graph, Id, Machine, Op, Refusal};
+use crate::plan::{Graph, Id, Machine, Op, Operator, Refusal};
 
 /// The set-up grows with the cube of this.
 const MOST_VARIABLES: usize = 8;
@@ -156,6 +156,10 @@ fn read(
         (true, false) => Mode::Generate,
         (true, true) => Mode::Scan,
     };
+    // Only as a sum, which needs `nsz`, does a running power have its range guarded.
+    if algebra.ty.is_float() && algebra.operator == Operator::Mul && !varies {
+        return Err(Refusal::NeedsFastMath);
+    }
     let is_identity = phis.len() == 1 && body.program.is_number(matrix[0][0], 1);
     let mut system = System {
         phis,

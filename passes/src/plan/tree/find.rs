@@ -48,10 +48,12 @@ pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
             continue;
         };
         let tree = Reader { graph, machine, root, operator }.read();
-        if tree.term_count() >= FEWEST_TERMS {
-            tree.interior.iter().for_each(|id| taken[id.index()] = true);
-            trees.push(tree);
+        let is_chain = tree.term_count() >= FEWEST_TERMS;
+        // No part of a short sum is longer, but a product in it may be a chain of its own.
+        for &id in &tree.interior {
+            taken[id.index()] = is_chain || graph[id].operator() == Some(operator);
         }
+        trees.extend(is_chain.then_some(tree));
     }
     trees.reverse();
     trees
@@ -79,6 +81,8 @@ impl Tree {
     pub(super) fn check(&self, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
         if !graph[self.root].may_regroup() {
             Err(Refusal::NeedsFastMath)
+        } else if machine.hardware.is_some_and(|it| it.emulates(self.ty)) {
+            Err(Refusal::Emulated)
         } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, self) {
             Err(Refusal::BackEndIdiom)
         } else {

@@ -34,7 +34,8 @@ pub fn write<'f>(function: &'f Function, planned: Vec<Planned<'f>>) {
     }
     // These need the analyses, which a fallback's new blocks outdate.
     all_lines.iter().for_each(|line| forward::write(function, line));
-    for (root, result, fallback) in replacements {
+    // Last first, since splitting a block moves all that follows.
+    for (root, result, fallback) in replacements.into_iter().rev() {
         match fallback {
             Some((guard, old)) => fall_back(function, result, guard, &old),
             None => {
