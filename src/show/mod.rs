@@ -3,6 +3,7 @@
 //! The plugin schedules and draws, Graphviz lays out, and `page` sets the pictures side by side.
 
 mod page;
+mod picture;
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -19,6 +20,7 @@ use crate::output::Destination;
 use crate::syntax;
 use crate::toolchain::{self, Format};
 use page::{Comparison, Side};
+use picture::Picture;
 
 /// Graphviz routes each line through each row, which can take minutes beyond this many operations
 /// times cycles.
@@ -40,7 +42,7 @@ pub struct Options {
     /// Show only this function
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
-    /// The plugin [default: libpasses.so beside this program, or in ../lib]
+    /// The plugin [default: libpasses.so beside this program, or the installed one]
     #[arg(long, value_name = "PATH")]
     plugin: Option<PathBuf>,
     /// For C: more arguments for clang, such as -ffast-math
@@ -102,7 +104,7 @@ pub fn run(options: &Options) -> Result<()> {
         options.function.as_ref().map(|name| format!(" named '{name}'")).unwrap_or_default();
     ensure!(!comparisons.is_empty(), "{} defines no function{wanted}", input.file.display());
 
-    let mut text = page::svg(&comparisons, hardware)?;
+    let mut text = page::svg(&comparisons, hardware);
     if has_extension(&output, &["html", "htm"]) {
         text = page::html(&input.file.to_string_lossy(), &text);
     }
@@ -166,7 +168,8 @@ impl Drawing {
                 dot.args(["-Tsvg", "-Gbgcolor=transparent"]),
                 &fs::read(&self.path)?,
             );
-            Some(String::from_utf8(svg.context("show needs Graphviz to lay out its pictures")?)?)
+            let svg = svg.context("show needs Graphviz to lay out its pictures")?;
+            Some(Picture::read(str::from_utf8(&svg)?)?)
         } else {
             None
         };

@@ -1,9 +1,6 @@
 //! Sets Graphviz's pictures on a page, two to a function.
 
-use std::ops::Range;
-
-use anyhow::{Context, Result};
-use roxmltree::{Document, Node, ParsingOptions};
+use super::picture::Picture;
 
 const MARGIN: f64 = 20.0;
 /// The heights of a function's heading, of a card's, and of the key.
@@ -58,21 +55,11 @@ pub struct Side {
     pub cycles: u64,
     pub blocks: usize,
     pub is_proved: bool,
-    /// Graphviz's SVG; none if the function is too large.
-    pub picture: Option<String>,
+    /// None if the function is too large.
+    pub picture: Option<Picture>,
 }
 
-/// Graphviz's drawing, ready to be set in another.
-#[derive(Default)]
-struct Picture {
-    width: f64,
-    height: f64,
-    markup: String,
-    /// The height of each clock edge.
-    clocks: Vec<f64>,
-}
-
-pub fn svg(comparisons: &[Comparison], hardware: &str) -> Result<String> {
+pub fn svg(comparisons: &[Comparison], hardware: &str) -> String {
     let hardware = if hardware.is_empty() { "unlimited units" } else { hardware };
     let hardware = escape(&hardware.replace(';', ", "));
     let (mut body, mut width, mut top) = (String::new(), 0.0, MARGIN);
@@ -83,16 +70,14 @@ pub fn svg(comparisons: &[Comparison], hardware: &str) -> Result<String> {
             escape(function)
         );
         top += HEADING;
-        let [before, after] = sides.each_ref().map(|side| Picture::read(side.picture.as_deref()));
-        let pictures = [before?, after?];
-        let height =
-            CARD_HEADING + (pictures[0].height.max(pictures[1].height) - TITLE_BAND).max(40.0);
+        let pictures = sides.iter().flat_map(|side| &side.picture);
+        let tallest = pictures.map(|picture| picture.height).fold(0.0, f64::max);
+        let height = CARD_HEADING + (tallest - TITLE_BAND).max(40.0);
         let mut left = MARGIN;
-        for (title, (side, picture)) in
-            ["As written", "Rebalanced"].iter().zip(sides.iter().zip(&pictures))
-        {
-            let size = [picture.width.max(NARROWEST_CARD), height];
-            let card = card(title, side, side.cycles < sides[0].cycles, picture, size);
+        for (title, side) in ["As written", "Rebalanced"].iter().zip(sides) {
+            let needed = side.picture.as_ref().map_or(0.0, |picture| picture.width);
+            let size = [needed.max(NARROWEST_CARD), height];
+            let card = card(title, side, side.cycles < sides[0].cycles, size);
             body += &format!("\n<g transform=\"translate({left} {top})\">{card}</g>\n");
             left += size[0] + MARGIN;
         }
@@ -107,7 +92,7 @@ pub fn svg(comparisons: &[Comparison], hardware: &str) -> Result<String> {
         );
     }
     let height = top + KEY;
-    Ok(format!(
+    format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" class="page" width="{:.0}" height="{:.0}" viewBox="0 0 {width} {height}">
 {STYLE}<rect width="100%" height="100%" rx="10" fill="#f8fafc"/>
 {body}
@@ -115,7 +100,7 @@ pub fn svg(comparisons: &[Comparison], hardware: &str) -> Result<String> {
 "##,
         width * ZOOM,
         height * ZOOM
-    ))
+    )
 }
 
 pub fn html(title: &str, svg: &str) -> String {
@@ -126,13 +111,7 @@ pub fn html(title: &str, svg: &str) -> String {
     )
 }
 
-fn card(
-    title: &str,
-    side: &Side,
-    is_fewer: bool,
-    picture: &Picture,
-    [width, height]: [f64; 2],
-) -> String {
+fn card(title: &str, side: &Side, is_fewer: bool, [width, height]: [f64; 2]) -> String {
     let Side { cycles, blocks, .. } = side;
     let count = format!("{cycles} cycle{}", if *cycles == 1 { "" } else { "s" });
     let count = if *blocks > 1 { format!("{count} in {blocks} blocks") } else { count };
@@ -141,61 +120,15 @@ fn card(
     let mut markup = format!(
         r#"<rect class="card" width="{width}" height="{height}" rx="8"/><text class="note" x="16" y="25">{title}{doubt}</text><text class="{class}" x="{right}" y="26">{count}</text>"#
     );
-    if side.picture.is_none() {
+    let Some(picture) = &side.picture else {
         return markup
             + r#"<text class="note" x="16" y="58">Too large to draw here; dot-dfg writes its graph.</text>"#;
-    }
+    };
     let top = CARD_HEADING - TITLE_BAND;
     for clock in &picture.clocks {
         markup += &format!(r#"<path class="clock" d="M16 {:.1}H{right}"/>"#, top + clock);
     }
     markup + &format!(r#"<g transform="translate(0 {top})">{}</g>"#, picture.markup)
-}
-
-impl Picture {
-    fn read(svg: Option<&str>) -> Result<Self> {
-        let Some(svg) = svg else { return Ok(Self::default()) };
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(svg, options);
-        let picture =
-            document.ok().and_then(|document| Self::from_root(svg, document.root_element()));
-        picture.context("cannot understand the SVG that Graphviz wrote")
-    }
-
-    fn from_root(svg: &str, root: Node) -> Option<Self> {
-        let graph = root.first_element_child()?;
-        let [.., width, height] = numbers(root.attribute("viewBox")?)[..] else { return None };
-        let shift = *numbers(graph.attribute("transform")?).last()?;
-
-        // Graphviz's own names for things would show as tooltips, and clash between pictures.
-        let mut cuts: Vec<Range<usize>> = Vec::new();
-        let mut clocks = Vec::new();
-        for node in graph.descendants() {
-            let is_title = node.has_tag_name("text") && node.parent() == Some(graph);
-            if node.attribute("class").is_some_and(|class| class.split(' ').any(|it| it == "clock"))
-            {
-                let centre = node.descendants().find_map(|it| it.attribute("cy"))?;
-                clocks.push(shift + centre.parse::<f64>().ok()?);
-                cuts.push(node.range());
-            } else if is_title || node.is_comment() || node.has_tag_name("title") {
-                cuts.push(node.range());
-            } else {
-                cuts.extend(node.attribute_node("id").map(|id| id.range()));
-            }
-        }
-        let (mut kept, mut from) = (String::new(), graph.range().start);
-        for cut in cuts {
-            kept += svg.get(from..cut.start).unwrap_or_default();
-            from = from.max(cut.end);
-        }
-        kept += &svg[from..graph.range().end];
-        let markup = kept.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
-        Some(Self { width, height, markup, clocks })
-    }
-}
-
-fn numbers(text: &str) -> Vec<f64> {
-    text.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect()
 }
 
 /// `text` as character data. XML cannot hold control characters, even as references.

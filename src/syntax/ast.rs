@@ -27,7 +27,7 @@ pub struct Symbol<'s> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SymbolKind {
-    Constant(u64),
+    Constant,
     Variable,
     /// A variable that a function inside its block uses.
     Captured,

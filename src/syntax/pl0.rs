@@ -32,7 +32,7 @@ impl Parser<'_> {
         let name = self.name()?;
         self.expect("=")?;
         let value = self.number()?;
-        Ok(Declaration::Constant(self.declare(name, SymbolKind::Constant(value))?, value))
+        Ok(Declaration::Constant(self.declare(name, SymbolKind::Constant)?, value))
     }
 
     fn variable(&mut self) -> Result<SymbolId> {
@@ -98,7 +98,7 @@ impl Parser<'_> {
         let symbol = self.resolve(name)?;
         match self.symbols[symbol].kind {
             SymbolKind::Variable | SymbolKind::Captured => self.expect(":=")?,
-            SymbolKind::Constant(_) => {
+            SymbolKind::Constant => {
                 return Err(self.refuse(name, "is a constant, not a variable"));
             }
             SymbolKind::Function { .. } => {
