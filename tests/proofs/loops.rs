@@ -1,6 +1,6 @@
 //! Blocked loops, on unknown data, at trip counts around the shortest that reaches the blocks.
 
-use crate::prove::{self, Call, Pair};
+use crate::prove::{self, Pair};
 
 const LOOPS: &str = include_str!("loops.ll");
 /// Where the arrays are, when they are apart.
@@ -12,14 +12,14 @@ const BEYOND: [u64; 2] = [1, 7];
 
 fn prove_at(pair: &Pair, trips: u64, output: u64) -> bool {
     let known = [("%n", trips), ("%in", INPUT), ("%out", output)];
-    let verdict = prove::refines(pair, Call { known: &known, has_poison: true });
+    let verdict = prove::refines(pair, &known);
     let blocks = verdict.unwrap_or_else(|it| panic!("{}: {it} at {known:?}", pair.name));
     blocks.contains("%blocked.join")
 }
 
 fn prove_all(attributes: &str) {
     let module = LOOPS.replace("nounwind", attributes);
-    for pair in prove::rebalanced(&module, "rebalance-adds") {
+    for pair in prove::rebalanced(&module) {
         let mut counts = (0..=LONGEST.ilog2()).map(|exponent| 1 << exponent);
         let trips = counts.find(|&trips| prove_at(&pair, trips, OUTPUT));
         let trips = trips.unwrap_or_else(|| panic!("{} never reaches a block", pair.name));

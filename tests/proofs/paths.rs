@@ -8,7 +8,7 @@ use crate::terms::{Script, Value};
 /// A path that runs more blocks than this is taken to be endless.
 const LONGEST_PATH: usize = 5000;
 
-pub type Lanes = Vec<Value>;
+type Lanes = Vec<Value>;
 
 /// What is shared by the runs of the old function and the new.
 #[derive(Default)]
@@ -16,8 +16,6 @@ pub struct World {
     pub script: Script,
     /// What memory holds at first. Every access to an address has the same type.
     initial: HashMap<u64, Value>,
-    /// Whether that may be poison.
-    pub has_poison: bool,
 }
 
 /// One way through a function.
@@ -69,7 +67,7 @@ impl World {
 
     /// What a path leaves at an address.
     pub fn contents(&mut self, path: &Path, address: u64, ty: Scalar) -> Value {
-        let unknown = || self.script.unknown(ty, self.has_poison);
+        let unknown = || self.script.unknown(ty);
         let value = path.writes.get(&address);
         let value = value.unwrap_or_else(|| self.initial.entry(address).or_insert_with(unknown));
         assert_eq!(value.ty, ty, "at {address}");

@@ -29,12 +29,12 @@ pub struct Pair {
 }
 
 /// Runs the real pass on a module.
-pub fn rebalanced(module: &str, pipeline: &str) -> Vec<Pair> {
+pub fn rebalanced(module: &str) -> Vec<Pair> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, module).unwrap();
     let print =
         |pipeline| run(Host::default_host().opt(pipeline).arg("-S").arg(file.path())).stdout;
-    pairs(&print("verify"), &print(pipeline))
+    pairs(&print("verify"), &print("rebalance-adds"))
 }
 
 pub fn pairs(old: &str, new: &str) -> Vec<Pair> {
@@ -45,25 +45,15 @@ pub fn pairs(old: &str, new: &str) -> Vec<Pair> {
     parse::functions(old).into_iter().zip(parse::functions(new)).map(pair).collect()
 }
 
-/// What is known of one call.
-#[derive(Clone, Copy, Default)]
-pub struct Call<'a> {
-    /// The parameters that are numbers, by name. The others are unknown.
-    pub known: &'a [(&'a str, u64)],
-    pub has_poison: bool,
-}
-
 /// If the new function refines the old, the labels of the new blocks that the proof covers.
-pub fn refines(pair: &Pair, call: Call) -> Result<BTreeSet<String>, String> {
+/// `known` names the parameters that are numbers; the others are unknown, and may be poison.
+pub fn refines(pair: &Pair, known: &[(&str, u64)]) -> Result<BTreeSet<String>, String> {
     let mut world = World::default();
-    world.has_poison = call.has_poison;
     let mut argument = |parameter: &parse::Operand| {
         let (scalar, name) = (parameter.ty.scalar, &parameter.words[0]);
-        match call.known.iter().find(|it| it.0 == name) {
+        match known.iter().find(|it| it.0 == name) {
             Some(&(_, number)) => vec![Value::int(scalar.bits(), number)],
-            None => (0..parameter.ty.lanes)
-                .map(|_| world.script.unknown(scalar, call.has_poison))
-                .collect(),
+            None => (0..parameter.ty.lanes).map(|_| world.script.unknown(scalar)).collect(),
         }
     };
     let arguments: Vec<_> = pair.old.parameters.iter().map(&mut argument).collect();

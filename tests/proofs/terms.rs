@@ -63,20 +63,20 @@ impl Value {
         self.known.map(|number| (number << unused) as i64 >> unused)
     }
 
-    pub fn is_true(&self) -> String {
+    fn is_true(&self) -> String {
         format!("(= {} #b1)", self.term)
     }
 }
 
 impl Script {
-    /// Any value, which may be poison if `may_be_poison`.
-    pub fn unknown(&mut self, ty: Scalar, may_be_poison: bool) -> Value {
+    /// Any value, or poison.
+    pub fn unknown(&mut self, ty: Scalar) -> Value {
         self.unknowns += 1;
         let (term, poison) = (format!("u{}", self.unknowns), format!("p{}", self.unknowns));
         let sort = sort(ty);
         self.unfrozen.insert(term.clone());
         writeln!(self.text, "(declare-const {term} {sort}) (declare-const {poison} Bool)").unwrap();
-        Value { ty, term, known: None, poison: if may_be_poison { poison } else { "false".into() } }
+        Value { ty, term, known: None, poison }
     }
 
     /// Whether any of `conditions` holds. The solver would flatten nested lists with every repeat.
@@ -111,7 +111,7 @@ impl Script {
                 return Value { poison: "false".to_owned(), ..first.clone() };
             }
             ("freeze", _) => {
-                let other = self.unknown(ty, false);
+                let other = Value { poison: "false".to_owned(), ..self.unknown(ty) };
                 let term = format!("(ite {} {} {})", first.poison, other.term, first.term);
                 return Value { term: self.name(&sort(ty), term), ..other };
             }

@@ -1,6 +1,6 @@
 //! Chains of each operator, with each combination of flags.
 
-use crate::prove::{self, Call, Pair};
+use crate::prove::{self, Pair};
 
 /// A chain of five terms has three shapes with less height.
 const TERMS: [&str; 5] = ["%a", "%b", "%c", "%d", "%e"];
@@ -34,10 +34,10 @@ fn combinations(ty: &str, choices: &[&str]) -> Vec<String> {
 
 /// Proves each function that the pass changes, and returns how many that is.
 fn prove_all(functions: &[String]) -> usize {
-    let pairs = prove::rebalanced(&functions.concat(), "rebalance-adds");
+    let pairs = prove::rebalanced(&functions.concat());
     let changed = pairs.iter().zip(functions).filter(|(pair, _)| pair.is_changed);
     let prove = |&(pair, text): &(&Pair, &String)| {
-        let verdict = prove::refines(pair, Call { known: &[], has_poison: true });
+        let verdict = prove::refines(pair, &[]);
         assert!(verdict.is_ok(), "{verdict:?} for {text}");
     };
     changed.inspect(prove).count()
@@ -112,9 +112,7 @@ fn wrong_trees_are_refuted() {
         format!("\ndefine i4 @f(i4 %a, i4 %b, i4 %c) {{\nentry:\n{body}}}\n")
     };
     let old = sum("add nsw i4 %a, %b", "add nsw i4 %x, %c");
-    let verdict = |new: String| {
-        prove::refines(&prove::pairs(&old, &new)[0], Call { known: &[], has_poison: true }).err()
-    };
+    let verdict = |new: String| prove::refines(&prove::pairs(&old, &new)[0], &[]).err();
     assert_eq!(verdict(sum("add i4 %b, %c", "add i4 %a, %x")), None);
     assert_eq!(verdict(sum("add nsw i4 %b, %c", "add i4 %a, %x")).unwrap(), "sat");
     assert_eq!(verdict(sum("sub i4 %b, %c", "add i4 %a, %x")).unwrap(), "sat");
