@@ -32,7 +32,6 @@ pub struct Contest<'a> {
     /// clang's build, the plugin's, and for a routine GCC's.
     builds: Vec<Loaded>,
     input: Vec<u8>,
-    _files: TempDir,
 }
 
 impl<'a> Contest<'a> {
@@ -52,7 +51,6 @@ impl<'a> Contest<'a> {
             changed: fs::read(&paths[0])? != fs::read(&paths[1])?,
             builds: builds.collect::<Result<_>>()?,
             input: workload.input.generate(workload.count, corpus)?,
-            _files: files,
         };
         if let Some(prepare) = &workload.prepare {
             contest.input = contest.output(0, prepare)?;

@@ -1,12 +1,8 @@
 //! The builds of one kernel that race each other.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use test_support::bench::{Buffers, Loaded, Options, Repeat, Rounds};
+use test_support::bench::{Loaded, Options, Repeat, time_kernel};
 use test_support::kernels::{Kernel, Target};
-
-const ROUNDS: Rounds = Rounds { count: 56, turn: Duration::from_micros(200) };
 
 pub struct Entrants<'a> {
     pub kernel: &'a Kernel,
@@ -68,17 +64,12 @@ impl<'a> Entrants<'a> {
     }
 
     pub fn time(&self, n: usize) -> Lap {
-        let mut buffers = Buffers::new(self.kernel.input, n);
-        let (input, output) = buffers.split();
-
         let repeats: Vec<Vec<Repeat>> = (self.builds.iter())
             // SAFETY: every build links repeat.c, whose function has this type.
             .map(|build| unsafe { build.functions("repeat") }.expect("the build exports `repeat`"))
             .collect();
-        let times = ROUNDS.time(&repeats, |repeat, calls| {
-            // SAFETY: the buffers have the sizes with which this build passed its check.
-            unsafe { repeat(input.as_ptr(), output.as_mut_ptr(), n, calls) }
-        });
+        // SAFETY: the builds are loaded, and passed their check at this length.
+        let times = unsafe { time_kernel(&repeats, self.kernel.input, n) };
         let [plugin, clang, gcc, unrolled] = std::array::from_fn(|build| times[build].median());
         let over = |peer| times[0].speedup_over(peer).median;
         let over_best = times[1..].iter().map(over).fold(f64::INFINITY, f64::min);

@@ -1,6 +1,6 @@
 //! Prints the results as Markdown.
 
-use test_support::bench::{Table, figure, geometric_mean};
+use test_support::bench::{Table, figure};
 use test_support::kernels::Kernel;
 
 use crate::entrants::Lap;
@@ -35,15 +35,17 @@ fn means(set: &[Standing]) {
     let headings = ["geometric mean", "kernels", "vs clang", "vs best", "short", "worst"];
     let table = Table::start(&headings, []);
     let print = |name: &str, rows: Vec<&Standing>| {
-        let mean = |of: fn(&Standing) -> f64| geometric_mean(rows.iter().map(|row| of(row)));
+        let mean = |of: fn(&Standing) -> f64| {
+            (rows.iter().map(|row| of(row).ln()).sum::<f64>() / rows.len() as f64).exp()
+        };
         let figures = [
             mean(|row| row.long.over_clang),
             mean(|row| row.long.over_best),
             mean(|row| row.short.over_clang),
-            rows.iter().map(|row| row.long.over_clang).reduce(f64::min),
+            rows.iter().map(|row| row.long.over_clang).fold(f64::INFINITY, f64::min),
         ];
         let mut cells = vec![rows.len().to_string()];
-        cells.extend(figures.map(|figure| figure.map(ratio).unwrap_or_default()));
+        cells.extend(figures.map(ratio));
         table.row(name, &cells);
     };
 

@@ -1,17 +1,14 @@
 //! `cargo bench --bench rust`: times Rust spellings of the kernels with and without the plugin, in
 //! rustc and in its linker. `docs/toolchains.md` has the results.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use clap::Parser;
 use test_support::Host;
-use test_support::bench::{Buffers, Rounds, Table, figure};
+use test_support::bench::{Table, figure, time_kernel};
 use test_support::kernels::Input;
 use test_support::rust_kernels::RustKernels;
 
 const LENGTH: usize = 2048;
-const ROUNDS: Rounds = Rounds { count: 56, turn: Duration::from_micros(200) };
 
 /// Times Rust kernels with and without the plugin, and checks their results.
 #[derive(Parser)]
@@ -49,12 +46,8 @@ fn main() -> Result<()> {
     for name in &names {
         builds[1..].iter().try_for_each(|build| build.check(&builds[0], name, LENGTH))?;
         let kernels = builds.iter().map(|build| build.kernel(name)).collect::<Result<Vec<_>>>()?;
-        let mut buffers = Buffers::new(Input::Words, LENGTH);
-        let (input, output) = buffers.split();
-        let times = ROUNDS.time(&kernels, |repeat, calls| {
-            // SAFETY: the builds are loaded, and passed their check with buffers of these sizes.
-            unsafe { repeat(input.as_ptr(), output.as_mut_ptr(), LENGTH, calls) }
-        });
+        // SAFETY: the builds are loaded, and passed their check at this length.
+        let times = unsafe { time_kernel(&kernels, Input::Words, LENGTH) };
         let speedup = |build: usize| format!("{:.2}", times[build].speedup_over(&times[0]).median);
         table.row(name, &[figure(times[0].median()), speedup(1), speedup(2)]);
     }

@@ -16,7 +16,7 @@ pub struct Options {
     skip: Vec<String>,
     /// The GCC to compare with
     #[arg(long, default_value = "gcc")]
-    pub gcc: PathBuf,
+    gcc: PathBuf,
     /// The -march of every build
     #[arg(long, default_value = "native")]
     pub march: String,
