@@ -1,5 +1,6 @@
 //! Where a case is built. A failure keeps it, with a script of every command that ran there.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -34,10 +35,10 @@ impl Folder {
     /// Runs a command that may fail, and kills it once it has computed for `seconds`.
     pub fn attempt(&self, command: &Command, seconds: u32) -> Result<Output> {
         let words = [command.get_program()].into_iter().chain(command.get_args());
-        let words: Vec<_> = words.map(|word| format!("'{}'", word.display())).collect();
+        let words: Vec<_> = words.map(OsStr::to_string_lossy).collect();
         let mut script =
             File::options().create(true).append(true).open(self.path().join("commands"))?;
-        writeln!(script, "{}", words.join(" "))?;
+        writeln!(script, "{}", shlex::try_join(words.iter().map(AsRef::as_ref))?)?;
         let mut limited = Command::new("prlimit");
         limited.args(["--core=0", &format!("--cpu={seconds}")]).current_dir(self.path());
         limited.arg(command.get_program()).args(command.get_args());

@@ -4,7 +4,7 @@ use std::fmt;
 use std::process::Command;
 
 use anyhow::Result;
-use test_support::Host;
+use test_support::{AARCH64_EMULATOR, Host};
 
 use crate::folder::Folder;
 
@@ -132,14 +132,15 @@ impl Recipe {
     pub fn link(&self, folder: &Folder, source: &Source, input: &str) -> Result<Command> {
         let program = format!("./{input}.out");
         let mut clang = self.clang();
-        clang.arg(format!("--ld-path={}", Host::default_host().tools.join("ld.lld").display()));
+        clang.arg(Host::default_host().lld_flag());
         clang.args(["-Xclang", "-disable-llvm-passes", input, "-o", &program, "-lm"]);
         folder.run(clang.args(&source.flags).args(&source.linking).arg("-fno-fast-math"))?;
         if !self.target.contains("aarch64") {
             return Ok(Command::new(program));
         }
-        let mut command = Command::new("qemu-aarch64");
-        command.args(["-L", "/usr/aarch64-linux-gnu", &program]);
+        let [emulator, options @ ..] = AARCH64_EMULATOR;
+        let mut command = Command::new(emulator);
+        command.args(options).arg(program);
         Ok(command)
     }
 

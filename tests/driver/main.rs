@@ -14,15 +14,14 @@ mod show;
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use test_support::{Host, root};
+use test_support::{Host, assert_has, root};
 
 const DRIVER: &str = env!("CARGO_BIN_EXE_espalier");
 
 /// The driver, in the checkout, with arguments that hold no spaces.
 fn espalier(arguments: &str) -> Command {
-    let mut command = Command::new(DRIVER);
+    let mut command = test_support::command(DRIVER);
     command.current_dir(root()).args(arguments.split_whitespace());
-    command.env_remove("ESPALIER_OPTIONS").env_remove("RUST_LOG");
     command
 }
 
@@ -64,11 +63,6 @@ impl Check for Command {
         let code = output.status.code().unwrap_or_else(|| panic!("{self:?}: {}", output.status));
         (code, String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
     }
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }
 
 fn mlir_opt() -> Command {

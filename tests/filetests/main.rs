@@ -14,16 +14,16 @@
 //!
 //! `SINCE: 19` leaves out older hosts, for a test of something that they cannot do.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Trial};
-use test_support::{Host, root, run};
+use test_support::{Host, command, glob, root, run};
 
 fn main() {
     let mut trials = Vec::new();
-    for path in ["ir_samples", "tests/filetests"].iter().flat_map(|it| files(&root().join(it))) {
+    let paths = ["ir_samples/**/*", "tests/filetests/**/*"].map(|pattern| glob(root(), pattern));
+    for path in paths.into_iter().flatten().filter(|path| path.is_file()) {
         let text = fs::read_to_string(&path).expect("a test is text");
         let script = directives(&text, "RUN:").collect::<Vec<_>>().join("\n");
         let since = directives(&text, "SINCE:").map(|major| major.parse().expect("a major")).max();
@@ -39,16 +39,6 @@ fn main() {
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
-
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).expect("the folder is readable");
-    let mut paths: Vec<_> = entries.map(|entry| entry.expect("it is readable").path()).collect();
-    paths.sort();
-    paths
-        .into_iter()
-        .flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] })
-        .collect()
 }
 
 /// What follows `word` in each comment that starts with it.
@@ -74,11 +64,9 @@ fn run_script(host: &Host, path: &Path, script: &str) {
     // conda-forge keeps FileCheck in the second.
     let search = [host.tools.clone(), host.tools.with_file_name("libexec/llvm")].into_iter();
     let search = search.chain(env::split_paths(&inherited));
-    run(Command::new("bash")
+    run(command("bash")
         .args(["-euxo", "pipefail", "-c", &script])
         .current_dir(scratch.path())
-        .env_remove("ESPALIER_OPTIONS")
-        .env_remove("RUST_LOG")
         .env("PATH", env::join_paths(search).expect("the folders were on PATH"))
         .env("OPAQUE", if host.major < 15 { "-opaque-pointers" } else { "" })
         .env("PLUGIN", host.plugin())

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
-use test_support::{Host, root, run};
+use test_support::{Host, assert_has, root, run};
 
 /// A prefix that `scripts/install` has filled, for every host.
 struct Installed {
@@ -49,11 +49,6 @@ fn failure(command: &mut Command) -> String {
     let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
     assert_eq!(output.status.code(), Some(1), "{command:?}\n{stderr}");
     stderr
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }
 
 /// Runs a build, which must block the sample's loop, and then the program that it made.

@@ -6,11 +6,15 @@ pub mod kernels;
 pub mod rust_kernels;
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use find_llvm::{DEFAULT_MAJOR, Llvm};
+
+/// The words that run an AArch64 program, with Debian's cross libraries.
+pub const AARCH64_EMULATOR: [&str; 3] = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"];
 
 /// The checkout.
 pub fn root() -> &'static Path {
@@ -67,9 +71,7 @@ impl Host {
 
     /// One of this LLVM's programs, such as `lli` or `FileCheck`.
     pub fn tool(&self, name: &str) -> Command {
-        let mut command = Command::new(self.tools.join(name));
-        command.env_remove("ESPALIER_OPTIONS").env_remove("RUST_LOG");
-        command
+        command(self.tools.join(name))
     }
 
     /// `opt` with the plugin loaded, about to run `pipeline`.
@@ -99,6 +101,13 @@ impl Host {
     }
 }
 
+/// `program`, without the variables that would change what the plugin does or prints.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("ESPALIER_OPTIONS").env_remove("RUST_LOG");
+    command
+}
+
 /// What a command printed.
 pub struct Printed {
     pub stdout: String,
@@ -112,4 +121,9 @@ pub fn run(command: &mut Command) -> Printed {
     let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
     assert!(output.status.success(), "{command:?}: {}\n{stdout}{stderr}", output.status);
     Printed { stdout, stderr }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }

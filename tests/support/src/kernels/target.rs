@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::{EVERY_LENGTH_UP_TO, Kernel, output_bytes};
-use crate::{Host, root, run};
+use crate::{AARCH64_EMULATOR, Host, root, run};
 
 /// A machine to compile for. Its builds last as long as it does.
 pub struct Target {
@@ -27,12 +27,12 @@ impl Target {
         Self::new(vec![format!("-march={march}")], &[])
     }
 
-    /// AArch64 under qemu-user, with Debian's cross libraries.
+    /// AArch64 under qemu-user.
     pub fn aarch64() -> Self {
         // The default host's linker serves every host.
         let linker = Host::default_host().lld_flag();
         let flags = vec!["--target=aarch64-linux-gnu".into(), linker];
-        Self::new(flags, &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"])
+        Self::new(flags, &AARCH64_EMULATOR)
     }
 
     fn new(flags: Vec<String>, emulator: &'static [&'static str]) -> Self {
