@@ -1,7 +1,7 @@
 //! Writes random C loops over arrays, for `runner.c` to call.
 //!
 //! Every kernel is well defined: integers are computed in unsigned types, or else are too small to
-//! overflow, and floats stay near their inputs' size.
+//! overflow, and floats grow fast only where overlapping arrays feed them back.
 
 mod steps;
 
@@ -76,7 +76,7 @@ impl Kernel {
             history: 0,
             is_in_memory: false,
         };
-        let is_word = !kernel.is_float() && !kernel.is_vector();
+        let is_word = kernel.is_word();
         if is_word {
             let [a, b, out] = [(); 3].map(|()| kernel.pick(&ELEMENTS));
             kernel.arrays = [a, b, if kernel.one_in(2) { a } else { out }];
@@ -109,7 +109,7 @@ impl Kernel {
             let place = if self.one_in(3) { body.len() } else { 0 };
             body.insert(place, format!("if (a[{stride} * i] == 0) break;"));
         }
-        if !self.is_float() && !self.is_vector() && self.one_in(12) {
+        if self.is_word() && self.one_in(12) {
             let place = self.below(body.len() as u32 + 1) as usize;
             let exit = format!("if ((u8){} == 77 || i == 333) break;", self.state(0));
             body.insert(place, exit);
@@ -126,8 +126,8 @@ impl Kernel {
         if self.is_float() && self.one_in(12) {
             lines.insert(0, "#pragma clang fp reassociate(off)".to_owned());
         }
-        // An element of `out` for each state, in a type that has no padding.
-        let result = if self.is_float() || self.is_vector() { work } else { "u64" };
+        // A result for each state, in a type that has no padding.
+        let result = if self.is_word() { "u64" } else { work };
         lines.push(format!("{result} *r = results;"));
         let mut ending = Vec::new();
         for (index, ty) in self.states.clone().into_iter().enumerate() {
@@ -193,6 +193,11 @@ impl Kernel {
 
     fn is_vector(&self) -> bool {
         self.work.contains('x')
+    }
+
+    /// Whether it works on scalar integers.
+    fn is_word(&self) -> bool {
+        !self.is_float() && !self.is_vector()
     }
 
     fn one_in(&mut self, times: u32) -> bool {

@@ -73,7 +73,7 @@ impl Kernel {
 
     fn step(&mut self, index: usize, element: u32) -> String {
         let (target, own) = (self.state(index), self.read_state(index));
-        let is_word = !self.is_float() && !self.is_vector();
+        let is_word = self.is_word();
         let input = self.input(element);
         let is_small = ["u8", "i8"].contains(&self.arrays[0]);
         let value = match self.below(24) {
@@ -172,7 +172,7 @@ impl Kernel {
     }
 
     fn extremum(&mut self, a: &str, b: &str) -> String {
-        if self.is_float() || self.is_vector() {
+        if !self.is_word() {
             let [a, b] = [a, b].map(|value| self.cast(&format!("({value})")));
             return format!("__builtin_elementwise_{}({a}, {b})", self.pick(&["min", "max"]));
         }
@@ -183,7 +183,7 @@ impl Kernel {
     /// An operand that does not depend on the state.
     fn input(&mut self, element: u32) -> String {
         let (x, y) = (self.element(element), self.cast("b[i]"));
-        let is_word = !self.is_float() && !self.is_vector();
+        let is_word = self.is_word();
         let value = match self.below(24) {
             0 | 1 => format!("{x} * {y}"),
             2 => self.scaled(&x, 1),
