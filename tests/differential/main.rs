@@ -5,13 +5,17 @@ mod case;
 mod compare;
 mod folder;
 mod kernels;
+mod programs;
 mod recipe;
+mod tally;
+mod tolerance;
 
+use std::env;
 use std::ops::Range;
 use std::time::{Duration, Instant};
-use std::{env, fmt};
 
 use case::Generator;
+use tally::Tally;
 
 #[test]
 fn loops_over_arrays() {
@@ -79,45 +83,4 @@ fn check(generator: Generator, seeds: Range<u64>) -> Tally {
     }
     assert_eq!(tally.wrong_without_plugin, 0, "{tally}");
     tally
-}
-
-/// What was checked, and how much of it the pass changed.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    programs: usize,
-    changed_programs: usize,
-    functions: usize,
-    changed: usize,
-    with_trees: usize,
-    with_loops: usize,
-    /// Programs that say nothing about the plugin.
-    endless: usize,
-    wrong_without_plugin: usize,
-}
-
-impl Tally {
-    fn add(&mut self, other: Self) {
-        self.programs += other.programs;
-        self.changed_programs += other.changed_programs;
-        self.functions += other.functions;
-        self.changed += other.changed;
-        self.with_trees += other.with_trees;
-        self.with_loops += other.with_loops;
-        self.endless += other.endless;
-        self.wrong_without_plugin += other.wrong_without_plugin;
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { programs, changed_programs, functions, changed, with_trees, with_loops, .. } =
-            self;
-        write!(
-            formatter,
-            "changed {changed_programs} of {programs} programs and {changed} of {functions} functions \
-             ({with_trees} with trees, {with_loops} with blocked loops); \
-             {} wrong without the plugin too; {} more left out as endless",
-            self.wrong_without_plugin, self.endless
-        )
-    }
 }

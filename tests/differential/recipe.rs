@@ -7,6 +7,7 @@ use anyhow::Result;
 use test_support::{AARCH64_EMULATOR, Host};
 
 use crate::folder::Folder;
+use crate::programs::Source;
 
 /// The counts of these lists have no common factor, so every combination comes up.
 const LEVELS: [&str; 7] = ["-O2", "-O3", "-O1", "-O2", "-Os", "-O2", "-O3"];
@@ -40,14 +41,6 @@ pub struct Recipe {
     pub preparation: Option<&'static str>,
     pub has_debug_info: bool,
     pub has_plugin: bool,
-}
-
-/// A program's source, in its folder.
-pub struct Source {
-    pub file: &'static str,
-    pub flags: Vec<String>,
-    /// More arguments, for making a program of its IR.
-    pub linking: Vec<String>,
 }
 
 impl Recipe {
