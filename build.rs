@@ -1,7 +1,7 @@
 //! Links the driver to LLVM and tells it where LLVM's tools are.
 
 fn main() {
-    let llvm = find_llvm::Llvm::for_build_script(find_llvm::DEFAULT_MAJOR);
+    let llvm = find_llvm::Llvm::for_build_script();
     let libraries = llvm.config("--libdir");
     println!("cargo::rustc-link-search=native={libraries}");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{libraries}");

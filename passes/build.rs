@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, process};
+use std::{env, fs};
 
 use find_llvm::{Llvm, MAJORS};
 
@@ -11,14 +11,8 @@ use find_llvm::{Llvm, MAJORS};
 const LAST_CRATE_HOST: u32 = 18;
 
 fn main() {
-    let majors: Vec<u32> = env::vars()
-        .filter_map(|(name, _)| name.strip_prefix("CARGO_FEATURE_LLVM")?.parse().ok())
-        .collect();
-    let [major] = majors[..] else {
-        eprintln!("Choose one LLVM, as in: --no-default-features --features llvm19");
-        process::exit(1);
-    };
-    let llvm = Llvm::for_build_script(major);
+    let llvm = Llvm::for_build_script();
+    let major = llvm.major;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
 
     println!("cargo::rustc-env=LLVM_MAJOR={major}");

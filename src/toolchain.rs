@@ -1,18 +1,25 @@
 //! Runs `opt`, `llc`, the system's linker, and the programs that they make.
 
 use std::env;
+use std::ffi::CStr;
 use std::fs;
 use std::io::{Seek, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Once;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use inkwell::context::Context as LlvmContext;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::targets::TargetMachine;
 use tempfile::TempDir;
 
 const MAJOR: &str = env!("LLVM_MAJOR");
 const PLUGIN: &str = "libpasses.so";
+/// What makes this LLVM read and write `ptr`.
+const OPAQUE_POINTERS: Option<&CStr> =
+    if cfg!(feature = "llvm14") { Some(c"-opaque-pointers") } else { None };
 const SIGSEGV: i32 = 11;
 const SIGPIPE: i32 = 13;
 
@@ -28,6 +35,18 @@ impl Format {
         let is_bitcode = path.extension().is_some_and(|extension| extension == "bc");
         if is_bitcode { Self::Bitcode } else { Self::Text }
     }
+}
+
+pub fn context() -> LlvmContext {
+    static OPTIONS: Once = Once::new();
+    if let Some(option) = OPAQUE_POINTERS {
+        let arguments = [c"espalier".as_ptr(), option.as_ptr()];
+        // SAFETY: the count is right, and the strings are static.
+        OPTIONS.call_once(|| unsafe {
+            LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr())
+        });
+    }
+    LlvmContext::create()
 }
 
 /// The plugin's absolute path: `opt` would look for a bare name on the loader's path only.
@@ -55,7 +74,7 @@ pub fn plugin_for(major: &str) -> Result<PathBuf> {
 
 /// `opt` with the plugin loaded, about to run `pipeline`.
 pub fn opt(pipeline: &str, plugin: &Path) -> Command {
-    let mut opt = llvm_tool("opt");
+    let mut opt = ir_tool("opt");
     opt.arg("-load-pass-plugin").arg(plugin).arg(format!("-passes={pipeline}"));
     opt
 }
@@ -81,7 +100,7 @@ impl Executable {
     pub fn build(bitcode: &[u8], level: u8) -> Result<Self> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (object, path) = (folder.path().join("program.o"), folder.path().join("program"));
-        let mut llc = llvm_tool("llc");
+        let mut llc = ir_tool("llc");
         llc.args([&format!("-O{level}"), "-filetype=obj", "-relocation-model=pic", "-o"]);
         filter(llc.arg(&object), bitcode)?;
         filter(Command::new("cc").arg(&object).arg("-o").arg(&path), &[])?;
@@ -111,6 +130,13 @@ impl Executable {
 
 pub fn llvm_tool(name: &str) -> Command {
     Command::new(Path::new(env!("LLVM_BINDIR")).join(name))
+}
+
+/// A tool that is about to read the driver's IR.
+fn ir_tool(name: &str) -> Command {
+    let mut tool = llvm_tool(name);
+    tool.args(OPAQUE_POINTERS.and_then(|option| option.to_str().ok()));
+    tool
 }
 
 /// What `command` prints when given `input`. Its messages go straight to the user.

@@ -8,7 +8,7 @@ use std::process::{self, Command};
 /// The LLVMs that the plugin has a Cargo feature for.
 pub const MAJORS: RangeInclusive<u32> = 14..=22;
 
-/// The LLVM of the driver, and of the plugin unless a Cargo feature names another.
+/// The LLVM of a build unless a Cargo feature names another.
 pub const DEFAULT_MAJOR: u32 = 22;
 
 /// One installation of LLVM.
@@ -41,11 +41,21 @@ impl Llvm {
             })
     }
 
-    /// Like [`Llvm::find`], but stops the build if LLVM is missing.
-    pub fn for_build_script(major: u32) -> Self {
+    /// The LLVM that the package's Cargo feature names. Stops the build if there is none.
+    pub fn for_build_script() -> Self {
+        let is_chosen = |major: &u32| env::var_os(format!("CARGO_FEATURE_LLVM{major}")).is_some();
+        let [major] = Vec::from_iter(MAJORS.filter(is_chosen))[..] else {
+            eprintln!("Choose one LLVM, as in: --no-default-features --features llvm19");
+            process::exit(1);
+        };
         println!("cargo::rerun-if-env-changed={}", prefix_variable(major));
         Self::find(major).unwrap_or_else(|message| {
             eprintln!("{message}");
+            if let Some(other) = installed().next_back() {
+                eprintln!(
+                    "Or build for LLVM {other}: --no-default-features --features llvm{other}"
+                );
+            }
             process::exit(1)
         })
     }
@@ -74,6 +84,11 @@ impl Llvm {
         let text = String::from_utf8_lossy(&output.stdout);
         output.status.success().then(|| text.trim().to_owned())
     }
+}
+
+/// The major versions that can be found, oldest first.
+pub fn installed() -> impl DoubleEndedIterator<Item = u32> {
+    MAJORS.filter(|&major| Llvm::find(major).is_ok())
 }
 
 /// What to do for want of a supported LLVM.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::process::ExitCode;
 
-use find_llvm::{Llvm, MAJORS, advice};
+use find_llvm::{Llvm, advice, installed};
 
 fn main() -> ExitCode {
     match majors() {
@@ -27,7 +27,7 @@ fn majors() -> Result<BTreeSet<u32>, String> {
     });
     let mut majors = named.collect::<Result<BTreeSet<_>, String>>()?;
     if majors.is_empty() {
-        majors.extend(MAJORS.filter(|&major| Llvm::find(major).is_ok()));
+        majors.extend(installed());
     }
     if majors.is_empty() {
         return Err(format!("No supported LLVM was found. {}", advice()));

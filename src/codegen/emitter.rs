@@ -52,9 +52,8 @@ impl<'c> Emitter<'c> {
         let text = include_str!("runtime.ll").replace("iN", &format!("i{bits}"));
         let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "runtime");
         let runtime = context.create_module_from_ir(buffer).map_err(bug)?;
-        let divide = runtime.get_function("espalier.divide");
-        let dividend = divide.and_then(FunctionValue::get_first_param);
-        let stand_in = dividend.expect("the runtime divides").into_int_value();
+        let divide = runtime.get_function("espalier.divide").expect("the runtime divides");
+        let stand_in = divide.get_params()[0].into_int_value();
         // The identifier is printed unescaped, in a comment; the file's name is not safe there.
         let module = context.create_module("espalier");
         module.set_source_file_name(&program.source.name);
@@ -64,7 +63,7 @@ impl<'c> Emitter<'c> {
             module,
             builder: context.create_builder(),
             int: stand_in.get_type(),
-            pointer: context.ptr_type(Default::default()),
+            pointer: divide.as_global_value().as_pointer_value().get_type(),
             bindings: HashMap::new(),
             runtime,
             stand_in,

@@ -6,10 +6,9 @@ mod emitter;
 mod pl0;
 
 use anyhow::{Result, ensure};
-use inkwell::context::Context;
 
 use crate::syntax::ast::{Body, Expression, Program};
-use crate::toolchain::Format;
+use crate::toolchain::{self, Format};
 use emitter::Emitter;
 
 #[derive(Clone, Copy)]
@@ -30,7 +29,7 @@ pub enum Purpose {
 pub fn translate(program: &Program, options: Options, format: Format) -> Result<Vec<u8>> {
     let is_expression = matches!(program.body, Body::Expression(_));
     ensure!(is_expression || !options.exit_code, "--exit-code is only for expressions");
-    let context = Context::create();
+    let context = toolchain::context();
     let mut emitter = Emitter::new(&context, program)?;
     match &program.body {
         Body::Expression(expression) => emitter.expression_main(expression, options)?,

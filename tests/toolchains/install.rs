@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::slice;
 
 use test_support::{Host, glob, root, run};
 
-use crate::{Installed, assert_has, failure};
+use crate::{Installed, assert_has, failure, sample};
 
 /// Runs the pass by the plugin's bare name, with `folder` on the loader's path.
 fn assert_loads(host: &Host, folder: &Path) {
@@ -17,8 +18,8 @@ fn assert_loads(host: &Host, folder: &Path) {
     assert_has(&run(&mut opt).stderr, "rebalanced add chain");
 }
 
-fn assert_works(prefix: &Path) {
-    assert_loads(Host::default_host(), &prefix.join("lib"));
+fn assert_works(prefix: &Path, hosts: &[Host]) {
+    hosts.iter().for_each(|host| assert_loads(host, &prefix.join("lib")));
     let mut driver = Command::new(prefix.join("bin/espalier"));
     driver.arg("run").arg(root().join("ir_samples/driver/gcd.pl0"));
     let expected = fs::read_to_string(root().join("ir_samples/driver/gcd.out")).unwrap();
@@ -40,19 +41,31 @@ fn script(name: &str) -> Command {
 #[test]
 fn from_a_checkout() {
     let Installed { prefix, scratch: _scratch } = Installed::under("a $prefix");
-    assert_works(&prefix);
-    for host in Host::all() {
-        assert_loads(host, &prefix.join(format!("lib/espalier/llvm-{}", host.major)));
-    }
-
-    // The bare name follows the last install.
-    let oldest = Host::all().last().unwrap();
-    run(script("install").args(["--llvm", &oldest.major.to_string(), "--prefix"]).arg(&prefix));
-    assert_loads(oldest, &prefix.join("lib"));
+    assert_works(&prefix, Host::all());
 
     fs::write(prefix.join("lib/other.so"), "").unwrap();
     uninstall(&prefix);
     assert_eq!(files(&prefix), "lib/other.so\n");
+}
+
+#[test]
+fn for_the_oldest_llvm_alone() {
+    let prefix = tempfile::tempdir().unwrap();
+    let [newest, .., oldest] = Host::all() else { panic!("this takes two hosts") };
+    run(script("install")
+        .args(["--llvm", &oldest.major.to_string(), "--prefix"])
+        .arg(prefix.path()));
+    assert_works(prefix.path(), slice::from_ref(oldest));
+
+    let mut clang = newest.tool("clang");
+    clang
+        .args(["-O2", "-fpass-plugin=libpasses.so", "-c", "-o", "/dev/null"])
+        .arg(sample("levels.c"));
+    let message = failure(clang.env("LD_LIBRARY_PATH", prefix.path().join("lib")));
+    assert_has(
+        &message,
+        &format!("built for LLVM {}, loaded into LLVM {}", oldest.major, newest.major),
+    );
 }
 
 #[test]
@@ -82,7 +95,7 @@ fn from_a_git_url() {
     let log = run(install.args(["--llvm", "22", "--prefix"]).arg(&prefix)).stderr;
     assert_has(&log, "Compiling passes");
     fs::remove_dir_all(scratch.path().join("clone")).unwrap();
-    assert_works(&prefix);
+    assert_works(&prefix, slice::from_ref(Host::default_host()));
 }
 
 #[test]
@@ -96,7 +109,7 @@ fn from_a_tarball_and_a_debian_package() {
     run(Command::new("tar").current_dir(folder).arg("-xf").arg(package("espalier-*.tar.gz")));
     run(Command::new(folder.join("espalier/install")).arg("--prefix").arg(&prefix));
     fs::remove_dir_all(folder.join("espalier")).unwrap();
-    assert_works(&prefix);
+    assert_works(&prefix, Host::all());
     uninstall(&prefix);
     assert_eq!(files(&prefix), "");
 
@@ -109,10 +122,7 @@ fn from_a_tarball_and_a_debian_package() {
         dpkg
     };
     run(dpkg().arg("--install").arg(package("espalier_*.deb")));
-    assert_works(&system.join("usr"));
-    for host in Host::all() {
-        assert_loads(host, &system.join(format!("usr/lib/llvm-{}/lib", host.major)));
-    }
+    assert_works(&system.join("usr"), Host::all());
     run(dpkg().args(["--remove", "espalier"]));
     assert!(!system.join("usr").exists());
 }

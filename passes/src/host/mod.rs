@@ -8,6 +8,8 @@ mod check;
 mod hook;
 #[cfg(crate_host)]
 mod plugin_crate;
+#[cfg(not(test))]
+mod process;
 
 use std::panic::{self, AssertUnwindSafe};
 
