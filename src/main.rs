@@ -31,13 +31,17 @@ use crate::toolchain::{Executable, Format};
 
 fn main() -> ExitCode {
     dispatch(Command::parse()).unwrap_or_else(|error| {
-        // A reader that has seen enough, such as `head`, is no failure.
-        if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) {
+        if is_broken_pipe(&error) {
             return ExitCode::SUCCESS;
         }
         report(&error);
         ExitCode::FAILURE
     })
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
 }
 
 fn report(error: &anyhow::Error) {

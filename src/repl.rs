@@ -28,7 +28,10 @@ pub fn run() -> Result<ExitCode> {
         let source =
             Source { first_line, ..Source::decode(STANDARD_INPUT, Language::Calc, &line)? };
         if !syntax::is_blank(&source) {
-            failed |= !matches!(evaluate(&source).inspect_err(crate::report), Ok(0));
+            match evaluate(&source) {
+                Err(error) if crate::is_broken_pipe(&error) => return Err(error),
+                status => failed |= !matches!(status.inspect_err(crate::report), Ok(0)),
+            }
         }
     }
     if interactive {

@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::CStr;
 use std::fs;
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -119,7 +119,7 @@ impl Executable {
         let status = child.context("cannot start the compiled program")?.wait()?;
         match (status.code(), status.signal()) {
             (Some(code), _) => Ok(code as u8),
-            (_, Some(SIGPIPE)) => Ok(0),
+            (_, Some(SIGPIPE)) => Err(io::Error::from(io::ErrorKind::BrokenPipe).into()),
             (_, Some(SIGSEGV)) => {
                 bail!("the program crashed ({status}); does it recurse too deeply?")
             }

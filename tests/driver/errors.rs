@@ -102,3 +102,10 @@ fn the_repl_carries_on_after_errors() {
     assert_has(&stderr, "<stdin>:1:4");
     assert_has(&stderr, "<stdin>:4:3: error: division by zero");
 }
+
+#[test]
+fn the_repl_stops_when_its_reader_does() {
+    let mut shell = test_support::command("bash");
+    let script = r#"yes 1 | "$0" repl | head -n 1; exit "${PIPESTATUS[1]}""#;
+    assert_eq!(shell.args(["-c", script, crate::DRIVER]).prints(), "1\n");
+}
