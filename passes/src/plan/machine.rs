@@ -2,7 +2,10 @@
 
 use enum_map::EnumMap;
 
-use super::{Cast, Element, Graph, Hardware, Node, Op, Operator, Time, Traits, Type, Unit, Work};
+use super::{
+    Cast, Element, Flags, Graph, Hardware, Node, Op, Operator, Scope, Time, Traits, Type, Unit,
+    Work,
+};
 
 /// The guess for a call's latency and for the issue slots that it fills.
 const CALL_COST: u32 = 20;
@@ -63,6 +66,14 @@ impl Machine<'_> {
                     false => Cost::new(unit, lanes, latency(unit)),
                 }
             }
+            // LLVM will multiply by a reciprocal that it computes ahead of the loop.
+            Op::Divide { .. }
+                if node.flags.contains(Flags::RECIPROCAL)
+                    && graph.scope != Scope::Straight
+                    && graph[node.operands[1]].is_given() =>
+            {
+                Cost::new(Unit::FloatMultiply, pieces, latency(Unit::FloatMultiply))
+            }
             // Few targets convert 64-bit integers in vectors.
             Op::Other(Work::Convert)
                 if [node.ty, operand.ty].iter().any(|ty| ty.element == Element::Int(64)) =>
@@ -106,12 +117,15 @@ impl Machine<'_> {
             }
             // A shift and an add or subtract multiply by a neighbour of a power of two.
             Op::Join(Operator::Mul) if unit == Unit::Multiply && pieces == 1 => {
-                let factor = graph[node.operands[1]].int_value().map(i64::unsigned_abs);
-                let near = |factor: u64| [1, u64::MAX].map(|by| factor.wrapping_add(by));
-                if factor.is_some_and(|factor| near(factor).iter().any(|n| n.is_power_of_two())) {
-                    Cost::new(Unit::Integer, 2, 2)
-                } else {
-                    Cost::new(unit, 1, latency(unit))
+                let is_near =
+                    |it: u64| (it + 1).is_power_of_two() || it.wrapping_sub(1).is_power_of_two();
+                match graph[node.operands[1]].int_value() {
+                    // The shift is short enough to be part of the add.
+                    Some(3 | 5 | 9) => Cost::new(Unit::Integer, 1, 1),
+                    Some(factor) if is_near(factor.unsigned_abs()) => {
+                        Cost::new(Unit::Integer, 2, 2)
+                    }
+                    _ => Cost::new(unit, 1, latency(unit)),
                 }
             }
             // The words of a wide integer wait for each other's carries.
@@ -200,9 +214,11 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
         Op::Other(Work::Shuffle) => Unit::Shuffle,
         Op::LeaveIf(_) | Op::Other(Work::Branch) => Unit::Branch,
         Op::Other(Work::Call) => Unit::Integer,
-        Op::Cast(Cast::SignExtend) | Op::ShiftLeft | Op::ShiftRight | Op::Compare(_) | Op::Abs => {
-            by_type(Unit::Integer, Unit::Vector, Unit::Vector)
-        }
+        Op::Cast(Cast::SignExtend)
+        | Op::ShiftLeft
+        | Op::ShiftRight { .. }
+        | Op::Compare(_)
+        | Op::Abs => by_type(Unit::Integer, Unit::Vector, Unit::Vector),
         Op::Other(Work::Simple | Work::Compare | Work::Carry | Work::Intrinsic) => {
             by_type(Unit::Integer, Unit::Vector, Unit::Vector)
         }

@@ -25,7 +25,9 @@ pub enum Op {
         remainder: bool,
     },
     ShiftLeft,
-    ShiftRight,
+    ShiftRight {
+        signed: bool,
+    },
     Cast(Cast),
     Compare(Predicate),
     Abs,

@@ -71,7 +71,7 @@ fn operation(instruction: Instruction) -> (Op, Traits) {
         LLVMSub | LLVMFSub => Op::Sub,
         LLVMFNeg => Op::Neg,
         LLVMShl => Op::ShiftLeft,
-        LLVMLShr | LLVMAShr => Op::ShiftRight,
+        opcode @ (LLVMLShr | LLVMAShr) => Op::ShiftRight { signed: opcode == LLVMAShr },
         LLVMTrunc => Op::Cast(Cast::Truncate),
         LLVMZExt => Op::Cast(Cast::ZeroExtend),
         LLVMSExt => Op::Cast(Cast::SignExtend),

@@ -75,6 +75,7 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
             leaves_only_state: self.leaves_only_state(),
             most_trips,
             usual_trips: l.estimated_trips().or(most_trips),
+            is_tail: false,
         };
         let reading = Reading { problem, values: code.values, expressions: Vec::new() };
         let mut reader = Reader { reading, evolution, l, before_loop: entering.terminator() };
@@ -153,7 +154,7 @@ impl<'f> Reader<'f> {
             Op::Join(_)
             | Op::Sub
             | Op::ShiftLeft
-            | Op::ShiftRight
+            | Op::ShiftRight { .. }
             | Op::Cast(_)
             | Op::Other(Work::Address | Work::Free) => {
                 *fuel > 0

@@ -47,10 +47,10 @@ pub fn about_tree(tree: &Tree, verdict: &Verdict) -> Remark {
     }
 }
 
-pub fn about_loop(verdict: Result<&Blocked, Refusal>) -> Remark {
+pub fn about_loop(subject: &str, verdict: Result<&Blocked, Refusal>) -> Remark {
     match verdict {
         Ok(blocked) => {
-            let remark = Remark::passed("Blocked").text("blocked loop by ");
+            let remark = Remark::passed("Blocked").text(format!("blocked {subject} by "));
             let remark = remark.value("Iterations", blocked.shape.iterations).text(" iterations");
             let remark = match blocked.shape.width {
                 1 => remark.text(": "),
@@ -58,9 +58,9 @@ pub fn about_loop(verdict: Result<&Blocked, Refusal>) -> Remark {
             };
             cycles(remark, blocked.before, blocked.after).text(" an iteration")
         }
-        Err(refusal) => {
-            Remark::missed("NotBlocked").text("loop not blocked: ").value("Reason", refusal)
-        }
+        Err(refusal) => Remark::missed("NotBlocked")
+            .text(format!("{subject} not blocked: "))
+            .value("Reason", refusal),
     }
 }
 

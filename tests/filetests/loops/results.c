@@ -12,11 +12,12 @@
 
 // Each loop touches at most `4 * n` bytes of each buffer.
 typedef uint64_t Loop(const void *in, void *out, size_t n);
-enum { LOOPS = 14 };
+enum { LOOPS = 16 };
 
 #ifdef NAME
 #define LOOP(name, In, Out) static uint64_t name(const In *in, Out *out, size_t n)
 typedef uint32_t __attribute__((may_alias, aligned(1))) Word;
+typedef int16_t __attribute__((may_alias, aligned(1))) Half;
 
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(hash, uint8_t, void) { uint32_t h = 7; for (size_t i = 0; i < 4 * n; i++) h = h * 31 + in[i]; return h; }
@@ -25,7 +26,7 @@ LOOP(down, Word, void) { uint32_t h = 1; while (n--) h = (h + in[n]) * 0x9e3779b
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(masked, Word, Word) { uint32_t s = -n; for (size_t i = 0; i < n; i++) out[i] = s = (s * 69069 + 1) & 0x7fffffff; return s; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
-LOOP(prefix, Word, Word) { uint32_t s = 0; for (size_t i = 0; i < n; i++) out[i] = s = s * 3 + in[i]; return s; }
+LOOP(prefix, Word, Word) { uint32_t s = 0; for (size_t i = 0; i < n; i++) out[i] = s = s * 101 + in[i]; return s; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(recalled, Word, Word) { for (size_t i = 1; i < n; i++) out[i] = 77 * out[i - 1] - in[i]; return 0; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
@@ -38,6 +39,9 @@ LOOP(unrolled, uint8_t, void) { uint32_t a = 1, b = 0; for (size_t i = 0; i + 4 
 LOOP(in_memory, uint8_t, Word) { if (n) for (size_t i = 0; i < 4 * n; i++) *out = *out * 131 + in[i]; return 0; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(leap, void, void) { uint64_t a = 0, b = 1; while (n--) { uint64_t c = 12345 * b + a; a = b, b = c; } return b; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(shorts, Half, Half) { int16_t a = -n, b = 9; for (size_t i = 0; i < 2 * n; i++) out[i] = b += a += in[i]; return a; }
+LOOP(cut_first, uint8_t, void) { uint32_t h = -n; for (size_t i = 0; i < 4 * n; i++) h = (h & 0xffffff) * 40503 + in[i]; return h; }
 // A state of one bit, in which 1 is -1.
 LOOP(latch, Word, Word) { _Bool seen = 0; for (size_t i = n; i--;) out[i] = seen |= in[i] % 64 < 40; return seen; }
 LOOP(peak, Word, Word) { uint32_t m = 0; for (size_t i = 0; i < n; i++) out[i] = m = in[i] > m ? in[i] : m; return m; }
@@ -49,7 +53,7 @@ static unsigned two(void) { return 2; }
 __attribute__((weak)) unsigned (*table[])(void) = {one, two};
 LOOP(callees, uint8_t, void) { uint64_t h = 0; for (size_t i = 0; i < 4 * n; i++) h = (h * 31 + table[in[i] & 1]()) % 1000003; return h; }
 
-void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, latch, peak, power, callees};
+void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, shorts, cut_first, latch, peak, power, callees};
 #else
 extern Loop *const plain[LOOPS], *const fast[LOOPS];
 enum { PAGE = 1 << 16, LONGEST = 200 };

@@ -112,7 +112,8 @@ void espalier_copy_blocks(BasicBlock **Blocks, size_t BlockCount, Value **Values
       V = Copy;
 }
 
-/// Gives the back edge `To` the loop options of `From`, which loses them if `Moves`, and `Names`.
+/// Gives the back edge `To` the loop options of `From`, which loses them if `Moves`, with `Names`
+/// in place of the plugin's own.
 void espalier_add_loop_options(Instruction *To, Instruction *From, bool Moves, const Text *Names,
                                size_t Count) {
   LLVMContext &Context = To->getContext();
@@ -122,6 +123,7 @@ void espalier_add_loop_options(Instruction *To, Instruction *From, bool Moves, c
   MDNode *Old = From->getMetadata(LLVMContext::MD_loop);
   if (Moves)
     From->setMetadata(LLVMContext::MD_loop, nullptr);
-  To->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(Context, Old, {}, Options));
+  To->setMetadata(LLVMContext::MD_loop,
+                  makePostTransformationMetadata(Context, Old, {"espalier."}, Options));
 }
 }

@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! entry:  if the loop is short, run the original
-//! setup:  powers, first lanes; if a guard fails, run the original
+//! setup:  powers, first lanes; if a guard fails, run a copy of the original
 //! body:   leave if any iteration of this block would leave
 //!         one block of iterations; leave if it was the last
-//! join:   the state after the last whole block; a copy of the original does the rest
+//! join:   the state after the last whole block; that copy does the rest
 //! ```
 
 use super::block::Block;
@@ -31,6 +31,7 @@ const PATIENCE: f64 = 3.0;
 const SCRATCH_REGISTERS: u32 = 3;
 
 /// The code that runs ahead of a loop, in the graph that the loop was read into.
+#[derive(Clone)]
 pub struct Blocked {
     pub graph: Graph,
     pub shape: Shape,
@@ -50,6 +51,10 @@ pub struct Blocked {
     /// after those.
     pub warm_up: Option<u32>,
     pub least_trips: u32,
+    /// How many iterations may be blocked, if the loop is counted. Computed in `entry`.
+    pub available: Option<Id>,
+    /// If smaller blocks should run what these leave, the shortest run that goes straight to them.
+    pub least_tail: Option<u32>,
     /// The cycles of an iteration of the original and of the new loop.
     pub before: f64,
     pub after: f64,
@@ -95,7 +100,7 @@ pub fn assemble(
     let is_done =
         finishing.map(|it| program.binary(Op::Compare(Predicate::Equal), it.blocked, it.available));
 
-    let is_long = count.as_ref().map(|count| count.is_long);
+    let (is_long, available) = count.as_ref().map(|count| (count.is_long, count.available)).unzip();
     let results =
         resume.iter().map(|it| it.1).chain([is_long, is_safe, is_done].into_iter().flatten());
     let [entry, setup, body, join] = live_sections(program, effects.into_iter().chain(results));
@@ -126,6 +131,8 @@ pub fn assemble(
         resume,
         warm_up,
         least_trips,
+        available,
+        least_tail: None,
         before,
         after,
         overhead,
@@ -162,7 +169,8 @@ fn repaid(problem: &Problem, machine: Machine, overhead: f64, before: f64, after
     let rate = before / fill;
     let overlapped = (after + (after * after + 4.0 * rate * overhead).sqrt()) / (2.0 * rate);
     let alone = overhead / (before - after).max(f64::EPSILON);
-    alone.max(overlapped.min(fill)).ceil() as u32
+    // A tail mostly follows a run that has filled the window.
+    alone.max(if problem.is_tail { 0.0 } else { overlapped.min(fill) }).ceil() as u32
 }
 
 /// Tests each exit, in order, before anything is read that it would have prevented.

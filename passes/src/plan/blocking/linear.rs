@@ -148,7 +148,7 @@ fn algebra(
 }
 
 /// How many low bits an `and` keeps, if it keeps just those.
-fn mask_bits(graph: &Graph, node: &Node) -> Option<u32> {
+pub fn mask_bits(graph: &Graph, node: &Node) -> Option<u32> {
     let mask =
         (node.op == Op::Join(Operator::And)).then(|| graph[node.operands[1]].int_value())??;
     (mask > 0 && mask & mask.wrapping_add(1) == 0).then(|| mask.count_ones())

@@ -21,6 +21,7 @@ mod hazards;
 mod linear;
 mod lookahead;
 mod modular;
+mod narrow;
 mod problem;
 mod program;
 mod promote;
@@ -45,6 +46,8 @@ pub const SMALLEST_GROWTH: usize = 10;
 const LEAST_SPEEDUP: f64 = 1.3;
 /// The trip count that shapes are compared at, if nothing bounds it.
 const LONG_RUN: u32 = 3000;
+/// And for the tail: what large blocks leave over, and runs that are too short for one.
+const TAIL_RUN: u32 = 24;
 /// The most vectors or scalars that a block has of each value.
 const MOST_PARTS: u32 = 8;
 /// What each added operation counts for, in cycles of a long run.
@@ -113,32 +116,46 @@ pub fn plan(
     }
     let before = bounds.recurrence.max(bounds.throughput - LOOP_CONTROL);
 
-    let trips = problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN);
-    let mut best = Err(Refusal::TooShort);
-    let mut target = before * f64::from(trips) / LEAST_SPEEDUP;
+    let trips = if problem.is_tail {
+        TAIL_RUN
+    } else {
+        problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN)
+    };
+    let mut refusal = Refusal::TooShort;
+    let mut faster = Vec::new();
     for shape in shapes(&body, &systems, hardware).filter(|shape| shape.iterations <= trips) {
-        let trial =
-            assemble::assemble(&body, &systems, machine, shape, before).and_then(|blocked| {
-                let cycles = blocked.cycles_for(trips);
-                debug!("{shape:?}: {before:.2} -> {:.2}, {cycles:.0} in all", blocked.after);
-                match cycles
-                    + PRICE_OF_SIZE * blocked.size() as f64 * f64::from(trips) / f64::from(LONG_RUN)
-                {
-                    _ if blocked.after * LEAST_SPEEDUP > before => Err(Refusal::ThroughputBound),
-                    _ if blocked.size() > budget.min(LARGEST_GROWTH) => Err(Refusal::TooLarge),
-                    score if score < target && blocked.least_trips <= trips => Ok((blocked, score)),
-                    _ => Err(Refusal::TooShort),
-                }
-            });
-        match (trial, &best) {
-            (Ok((blocked, score)), _) => (best, target) = (Ok(blocked), score),
-            (Err(refusal), Err(Refusal::TooShort | Refusal::ThroughputBound)) => {
-                best = Err(refusal)
+        let trial = assemble::assemble(&body, &systems, machine, shape, before);
+        let trial = trial.inspect(|it| {
+            debug!("{shape:?}: {before:.2} -> {:.2}, from {}", it.after, it.least_trips)
+        });
+        let why = match trial {
+            Ok(it) if it.after * LEAST_SPEEDUP > before => Refusal::ThroughputBound,
+            Ok(it) if it.size() > budget.min(LARGEST_GROWTH) => Refusal::TooLarge,
+            Ok(it) => {
+                faster.push(it);
+                Refusal::TooShort
             }
-            (Err(_), _) => {}
+            Err(why) => why,
+        };
+        if matches!(refusal, Refusal::TooShort | Refusal::ThroughputBound) {
+            refusal = why;
         }
     }
-    best.map_err(|refusal| body.serial.unwrap_or(refusal))
+    let repaid = faster.iter().filter(|it| it.least_trips <= trips);
+    let mut best = best_for(repaid, trips).ok_or(body.serial.unwrap_or(refusal))?.clone();
+    if best.shape.iterations > TAIL_RUN && best.warm_up.is_none() {
+        let tail = best_for(faster.iter().filter(|it| it.shape.iterations <= TAIL_RUN), TAIL_RUN);
+        best.least_tail = tail.map(|tail| tail.least_trips.min(best.least_trips));
+    }
+    Ok(best)
+}
+
+/// The loop that is fastest over about `trips` iterations, if that gains enough.
+fn best_for<'a>(loops: impl Iterator<Item = &'a Blocked>, trips: u32) -> Option<&'a Blocked> {
+    let share = f64::from(trips) / f64::from(LONG_RUN);
+    let score = |it: &Blocked| it.cycles_for(trips) + PRICE_OF_SIZE * share * it.size() as f64;
+    let (best, score) = loops.map(|it| (it, score(it))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (score * LEAST_SPEEDUP < best.before * f64::from(trips)).then_some(best)
 }
 
 /// The header phis that are part of a linear recurrence, each with whether it only accumulates.

@@ -27,6 +27,8 @@ pub struct Problem {
     pub most_trips: Option<u32>,
     /// From a profile, or else the same as `most_trips`.
     pub usual_trips: Option<u32>,
+    /// Whether it runs only what larger blocks leave.
+    pub is_tail: bool,
 }
 
 /// The loop goes on while `counter` compares so with the invariant `limit`.

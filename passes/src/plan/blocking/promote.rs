@@ -25,6 +25,7 @@ pub fn promote(problem: &Problem) -> Result<Body<'_>, Refusal> {
         return Err(Refusal::EffectsBeforeExit);
     };
     body.hoist_invariants();
+    body.narrow_state();
     Ok(body)
 }
 

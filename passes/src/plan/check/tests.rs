@@ -199,6 +199,7 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
         leaves_only_state: true,
         most_trips: None,
         usual_trips: None,
+        is_tail: false,
     };
     let machine = Machine { hardware: Some(&Hardware::typical()), lowering: &OneInstruction };
     let plan = blocking::plan(&problem, machine, Stage::Only, usize::MAX).unwrap();

@@ -125,6 +125,9 @@ impl Dice {
             (Op::Sub, &[a, b]) => a.wrapping_sub(b),
             (Op::Neg, &[a]) => a.wrapping_neg(),
             (Op::ShiftLeft, &[a, b]) => a << (b % u128::from(bits(from))),
+            (Op::ShiftRight { signed: true }, &[a, b]) => {
+                (signed(from, a) >> (b % u128::from(bits(from)))) as u128
+            }
             (Op::Divide { signed: false, remainder }, &[a, b]) => {
                 if remainder {
                     a.checked_rem(b)?

@@ -12,7 +12,7 @@ pub fn is_idiom(graph: &Graph, node: &Node) -> bool {
     };
     match (graph[left].op, graph[right].op) {
         // A rotate or a double shift.
-        (Op::ShiftLeft, Op::ShiftRight) | (Op::ShiftRight, Op::ShiftLeft) => {
+        (Op::ShiftLeft, Op::ShiftRight { .. }) | (Op::ShiftRight { .. }, Op::ShiftLeft) => {
             let amount = |shift: Id| graph[graph[shift].operands[1]].int_value();
             match (amount(left), amount(right)) {
                 (Some(a), Some(b)) => a.wrapping_add(b) == i64::from(node.ty.bits()),
@@ -77,7 +77,7 @@ fn is_field(graph: &Graph, term: &Node) -> bool {
     for _ in 0..3 {
         let constant = node.operands.get(1).and_then(|&id| graph[id].int_value());
         match (node.op, constant) {
-            (Op::ShiftLeft | Op::ShiftRight, Some(amount)) if amount % 8 == 0 => {}
+            (Op::ShiftLeft | Op::ShiftRight { .. }, Some(amount)) if amount % 8 == 0 => {}
             (Op::Join(Operator::And), Some(mask)) if mask.trailing_zeros() % 8 == 0 => {
                 is_narrow = true
             }

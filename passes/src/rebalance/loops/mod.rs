@@ -18,6 +18,8 @@ use crate::read::region::{self, Region};
 
 /// The option that marks the loops that this pass has made or worked on.
 pub const DONE: &str = "espalier.blocked";
+/// The option that marks a copy that runs what large blocks leave, and is to get smaller ones.
+const TAIL: &str = "espalier.tail";
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
 
@@ -54,8 +56,10 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
             let report = verdict.as_ref().map(|it| &it.blocked).map_err(|refusal| *refusal);
-            if is_news(stage, round, report.err()) {
-                remarks::emit(function, Either::Right(l), || remarks::about_loop(report));
+            if is_news(stage, round, report.err()) && (report.is_ok() || !is_tail(l)) {
+                remarks::emit(function, Either::Right(l), || {
+                    remarks::about_loop(if is_tail(l) { "tail" } else { "loop" }, report)
+                });
             }
             if let Ok(planned) = verdict {
                 *budget -= planned.blocked.size();
@@ -73,8 +77,9 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
 
 /// The innermost loops that nothing has made parallel yet, in an order that edits keep.
 fn candidates(function: &Function) -> Vec<(Region<'_>, Loop<'_>)> {
-    let is_done =
-        |l: &Loop| l.option(DONE).is_some() || l.option("llvm.loop.isvectorized").is_some();
+    let is_done = |l: &Loop| {
+        l.option(DONE).is_some() && !is_tail(*l) || l.option("llvm.loop.isvectorized").is_some()
+    };
     let regions = region::regions(function).into_iter();
     let loops = regions
         .filter_map(|region| Some((region.innermost_loop().filter(|l| !is_done(l))?, region)));
@@ -111,25 +116,30 @@ impl<'f> Planner<'_, 'f> {
         if self.is_small {
             return Err(Refusal::OptimizedForSize);
         }
-        if is_forbidden(l) {
+        if is_forbidden(l) && !is_tail(l) {
             return Err(Refusal::Pragma);
         }
         let simple = simple?;
         if self.budget < blocking::SMALLEST_GROWTH {
             return Err(Refusal::TooLarge);
         }
-        let reading = simple.read(function, &self.depths, code)?;
+        let mut reading = simple.read(function, &self.depths, code)?;
+        reading.problem.is_tail = is_tail(l);
         let blocked = blocking::plan(&reading.problem, self.machine, self.stage, self.budget)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
             || function.frequency(l.header()) < COLD_FREQUENCY
             || blocked.warm_up.is_some() && share_of_work(function, l) < LEAST_SHARE;
-        if is_cold {
+        if is_cold && !is_tail(l) {
             return Err(Refusal::Cold);
         }
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
         Ok(Planned { simple, reading, blocked })
     }
+}
+
+fn is_tail(l: Loop) -> bool {
+    l.option(TAIL).is_some()
 }
 
 fn share_of_work(function: &Function, l: Loop) -> f64 {

@@ -1,22 +1,23 @@
 //! Writes a blocked loop ahead of the original.
 //!
 //! ```text
-//!   counted:  entry -> setup -> body -> join -> copy of the original -> exits
-//!               '--------'---> original -------------------------------^
+//!   counted:  entry -> setup -> body -> join -> rest, a copy of the original -> exits
+//!               |        '-----------------------^                               ^
+//!               '------------> original -----------------------------------------'
 //!
-//!   with an early exit:  gate -> original, for a while -> entry -> setup -> body -> join -> copy
+//!   with an early exit:  gate -> original, for a while -> entry -> setup -> body -> join -> rest
 //!                         '-----------------------------------------------------------------^
 //! ```
 //!
-//! The original keeps its start values and its trip count, so that a short run gets the code that it
-//! would have had, after one more test.
+//! The original keeps its start values, its trip count and its one way in, so that a short run gets
+//! the code that it would have had, after one more test.
 
-use super::DONE;
-use crate::ir::{Block, Builder, Function, Instruction, Loop, Opcode, Value};
+use super::{DONE, TAIL};
+use crate::ir::{Block, Builder, Function, Instruction, Opcode, Value};
 use crate::plan::blocking::Blocked;
 use crate::plan::{Id, Op, Predicate, Type};
 use crate::read::problem::{Reading, SimpleLoop};
-use crate::read::region::{Region, Values};
+use crate::read::region::Values;
 use crate::rebalance::write;
 
 /// The new loops are as wide and as long as they should be.
@@ -31,7 +32,8 @@ pub struct Planned<'a, 'f> {
 }
 
 pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
-    let Planned { simple: SimpleLoop { region, l, latch, .. }, reading, ref blocked } = planned;
+    let Planned { simple, reading, ref blocked } = planned;
+    let SimpleLoop { l, latch, .. } = simple;
     let header = l.header();
     let mut values = reading.values;
     let preheader = function.isolate(l);
@@ -40,35 +42,33 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     }
     let phis: Vec<Instruction> = header.phis().collect();
     let builder = Builder::before(function, latch.terminator());
-    let rest = Rest::copy(region, l, &phis);
-    let mut writer = Writer { builder, blocked, values, next: rest.header };
+    let tail = blocked.least_tail.map(|_| TAIL);
+    let rest = Rest::copy(&builder, simple, preheader, &[&FINAL, tail.as_slice()].concat());
+    let mut writer = Writer { builder, blocked, values, next: rest.entrance };
 
-    // `fallback` is where a short run or a failed guard goes, and `initial` what its phis get.
     let entry = writer.block(c"blocked.entry");
-    let (fallback, from) = match blocked.warm_up {
-        Some(iterations) => {
-            (rest.header, warm_up(&writer, [preheader, header, latch, entry], iterations))
-        }
-        None => (header, preheader),
+    let from = match blocked.warm_up {
+        Some(iterations) => warm_up(&writer, [preheader, header, latch, entry], iterations),
+        None => preheader,
     };
     let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(from)).collect();
+    writer.builder.move_to_end(entry);
+    writer.operations(&blocked.entry);
+    let mut is_long = blocked.is_long.map(|id| writer.value(id));
     if blocked.warm_up.is_none() {
         preheader.redirect(header, entry);
         latch.take_loop_options(latch, &[DONE]);
-    }
-    let mut fallbacks = Vec::new();
-    writer.builder.move_to_end(entry);
-    for (operations, condition) in
-        [(&blocked.entry, blocked.is_long), (&blocked.setup, blocked.is_safe)]
-    {
-        writer.operations(operations);
-        if let Some(condition) = condition {
-            fallbacks.push(writer.builder.block());
-            let setup = writer.block(c"blocked.setup");
-            writer.builder.branch(writer.value(condition), [setup, fallback], None);
-            writer.builder.move_to_end(setup);
+        let tail = blocked.available.zip(blocked.least_tail);
+        let gains = tail.map(|(count, least)| writer.is_at_least(writer.value(count), least));
+        let short =
+            writer.go_on_if(gains.or_else(|| is_long.take()).expect("it is counted"), header);
+        for (phi, &value) in phis.iter().zip(&initial) {
+            phi.redirect_incoming(preheader, short, value);
         }
     }
+    let mut failures = Vec::from_iter(is_long.map(|it| writer.go_on_if(it, rest.entrance)));
+    writer.operations(&blocked.setup);
+    failures.extend(blocked.is_safe.map(|id| writer.go_on_if(writer.value(id), rest.entrance)));
 
     let join = writer.body(latch);
     writer.operations(&blocked.join);
@@ -77,17 +77,9 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
         writer.value(found.expect("every phi resumes").1)
     };
     let resume: Vec<Value> = phis.iter().map(resume).collect();
-    for (phi, &value) in rest.phis.iter().zip(&resume) {
-        phi.redirect_incoming(preheader, join, value);
-    }
-    for (place, &block) in fallbacks.iter().enumerate() {
-        for ((phi, copy), &value) in phis.iter().zip(&rest.phis).zip(&initial) {
-            match blocked.warm_up {
-                Some(_) => copy.add_incoming(value, block),
-                None if place == 0 => phi.redirect_incoming(preheader, block, value),
-                None => phi.add_incoming(value, block),
-            }
-        }
+    for ((phi, &resume), &initial) in rest.phis.iter().zip(&resume).zip(&initial) {
+        phi.add_incoming(resume, join);
+        failures.iter().for_each(|&block| phi.add_incoming(initial, block));
     }
 
     if let Some(&count) = reading.problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
@@ -97,9 +89,9 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     writer.builder.move_to_end(join);
     let exit = latch.successors().find(|&block| block != header);
     let Some((is_done, exit)) = blocked.is_done.zip(exit) else {
-        return writer.builder.jump(rest.header);
+        return writer.builder.jump(rest.entrance);
     };
-    writer.builder.branch(writer.value(is_done), [exit, rest.header], None);
+    writer.builder.branch(writer.value(is_done), [exit, rest.entrance], None);
     for result in exit.phis() {
         let last = result.incoming_from(latch).expect("the latch leaves to it");
         let place = phis.iter().position(|phi| phi.incoming_from(latch) == Some(last));
@@ -107,15 +99,22 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     }
 }
 
-/// The copy of the original that runs what the blocks leave.
+/// The way into the copy of the original that runs what the blocks leave.
 struct Rest<'f> {
-    header: Block<'f>,
+    entrance: Block<'f>,
+    /// What each of the original's phis starts from.
     phis: Vec<Instruction<'f>>,
 }
 
 impl<'f> Rest<'f> {
-    /// Copies the loop and joins the copy to its exits, but not yet to an entrance.
-    fn copy(region: &Region<'f>, l: Loop<'f>, phis: &[Instruction<'f>]) -> Self {
+    /// Copies the loop and joins the copy to its exits. Nothing leads to its entrance yet.
+    fn copy(
+        builder: &Builder<'f>,
+        simple: SimpleLoop<'_, 'f>,
+        preheader: Block<'f>,
+        options: &[&str],
+    ) -> Self {
+        let SimpleLoop { region, l, .. } = simple;
         let mut results = Vec::new();
         for (place, &block) in region.blocks.iter().enumerate() {
             let exits = block.successors().filter(|&exit| !l.contains(exit));
@@ -130,9 +129,18 @@ impl<'f> Rest<'f> {
         for ((place, phi, _), value) in results.into_iter().zip(values) {
             phi.add_incoming(value, blocks[place]);
         }
-        let latch = blocks[blocks.len() - 1];
-        latch.take_loop_options(latch, &FINAL);
-        Self { header: blocks[0], phis: blocks[0].phis().take(phis.len()).collect() }
+        let (header, latch) = (blocks[0], blocks[blocks.len() - 1]);
+        latch.take_loop_options(latch, options);
+        let entrance = builder.new_block(c"blocked.rest", header);
+        builder.move_to_end(entrance);
+        let start = |copy: Instruction<'f>| {
+            let start = builder.phi(copy.ty());
+            copy.redirect_incoming(preheader, entrance, *start);
+            start
+        };
+        let phis = header.phis().map(start).collect();
+        builder.jump(header);
+        Self { entrance, phis }
     }
 }
 
@@ -173,13 +181,9 @@ fn bypass_warm_up<'f>(
     let gate = builder.new_block(c"blocked.gate", header);
     preheader.redirect(header, gate);
     builder.move_to_end(gate);
-    let count = builder.cast(
-        Opcode::LLVMZExt,
-        builder.freeze(writer.value(count)),
-        builder.ty(Type::INDEX),
-    );
-    let enough = builder.int(Type::INDEX, 2 * i64::from(writer.blocked.least_trips));
-    builder.branch(builder.compare(Predicate::AtLeast, count, enough), [header, rest.header], None);
+    let is_long =
+        writer.is_at_least(builder.freeze(writer.value(count)), 2 * writer.blocked.least_trips);
+    builder.branch(is_long, [header, rest.entrance], None);
     // The warm-up's counter is the first phi, and has no copy.
     let copies = [None].into_iter().chain(rest.phis.iter().map(Some));
     for (phi, copy) in header.phis().zip(copies) {
@@ -210,6 +214,20 @@ impl<'f> Writer<'_, 'f> {
         for &id in operations {
             write::node(&self.builder, &self.blocked.graph, &mut self.values, id);
         }
+    }
+
+    fn is_at_least(&self, count: Value<'f>, least: u32) -> Value<'f> {
+        let builder = &self.builder;
+        let count = builder.cast(Opcode::LLVMZExt, count, builder.ty(Type::INDEX));
+        builder.compare(Predicate::AtLeast, count, builder.int(Type::INDEX, least.into()))
+    }
+
+    /// Goes on in a new block if `condition` holds. Returns the block that otherwise leaves.
+    fn go_on_if(&self, condition: Value<'f>, otherwise: Block<'f>) -> Block<'f> {
+        let (testing, next) = (self.builder.block(), self.block(c"blocked.setup"));
+        self.builder.branch(condition, [next, otherwise], None);
+        self.builder.move_to_end(next);
+        testing
     }
 
     /// Branches to the first block to stay in the loop, or to the second.

@@ -46,9 +46,10 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
         {
             continue;
         }
-        // A blocked loop's original had its turn before it was unrolled, and now runs seldom.
-        let is_spare = region.of_loop.is_some_and(|it| it.option(loops::DONE).is_some());
-        if is_spare && point == Some(Point::Last) {
+        // Around a blocked loop, each has one turn: after unrolling, which a pin would prevent.
+        let is_blocked = region.of_loop.filter(|it| it.option(loops::DONE).is_some());
+        let unrolls = is_blocked.map(|it| it.option("llvm.loop.unroll.disable").is_none());
+        if point.is_some() && unrolls == Some(is_early) {
             continue;
         }
         let mut code = region.read(function);

@@ -1,0 +1,94 @@
+//! Finds state that wraps at fewer bits than its phi has, as LLVM leaves C's `int16_t`.
+//!
+//! ```text
+//! wide = phi [first, next]                 narrow = phi [trunc first, trunc next]
+//! next = (wide << 16 >> 16) + x      =>    next = sext narrow + x
+//! ```
+//!
+//! The old phi stays, as a delay of `next` that only the code after the blocks reads.
+
+use rustc_hash::FxHashMap;
+
+use super::body::Body;
+use super::linear::mask_bits;
+use super::program::Section;
+use crate::plan::{Cast, Element, Feed, Graph, Id, Node, Op};
+
+impl Body<'_> {
+    pub fn narrow_state(&mut self) {
+        self.spell_out_extensions();
+        for phi in self.program.graph.phis().to_vec() {
+            let graph = &self.program.graph;
+            let next = graph.feeds[&phi].from;
+            let reads = |id: &Id| graph.sources(*id).any(|source| source.from == phi);
+            let [cut] = Vec::from_iter(graph.order.iter().copied().filter(reads))[..] else {
+                continue;
+            };
+            let is_narrowed = matches!(graph[next].op, Op::Cast(_)) || cuts(graph, next);
+            if !cuts(graph, cut) || is_narrowed || self.problem.steps.contains_key(&phi) {
+                continue;
+            }
+            let [first, next] = [graph[phi].operands[0], next].map(|value| {
+                let operands = [&[value], &graph[cut].operands[1..]].concat();
+                Node::new(graph[cut].op, graph[cut].ty, &operands)
+            });
+            let (ty, first) = (first.ty, self.program.push(first));
+            let narrow = self.program.place(Node::new(Op::Phi, ty, &[first]), Section::Template);
+            let from = self.operation(next, self.program.graph.order.len());
+            self.program.graph.order.insert(0, narrow);
+            self.program.graph.feeds.insert(narrow, Feed { from, distance: 1 });
+            self.substitute(FxHashMap::from_iter([(cut, narrow)]));
+        }
+    }
+
+    /// Makes a truncation and an extension of each `x << n >> n`.
+    fn spell_out_extensions(&mut self) {
+        for id in self.program.graph.order.clone() {
+            let graph = &self.program.graph;
+            let (Op::ShiftRight { signed: true }, &[shifted, amount]) =
+                (graph[id].op, &graph[id].operands[..])
+            else {
+                continue;
+            };
+            let (ty, shift) = (graph[id].ty, &graph[shifted]);
+            let is_pair =
+                shift.op == Op::ShiftLeft && shift.operands[1] == amount && shift.has_one_use();
+            let kept =
+                graph[amount].int_value().map(|amount| i64::from(ty.bits()).saturating_sub(amount));
+            let Some(bits @ (8 | 16 | 32)) = kept.filter(|&it| is_pair && it < ty.bits().into())
+            else {
+                continue;
+            };
+            let Some(place) = graph.order.iter().position(|&it| it == shifted) else { continue };
+            let cut = Node::new(
+                Op::Cast(Cast::Truncate),
+                ty.of(Element::Int(bits as u32)),
+                &shift.operands[..1],
+            );
+            let cut = self.operation(cut, place);
+            let place = self.program.graph.order.iter().position(|&it| it == id).expect("it runs");
+            let extended = self.operation(Node::new(Op::Cast(Cast::SignExtend), ty, &[cut]), place);
+            self.substitute(FxHashMap::from_iter([(shifted, extended), (id, extended)]));
+        }
+    }
+
+    /// The template's operation that does what `node` does, added at `place` if none is before it.
+    fn operation(&mut self, node: Node, place: usize) -> Id {
+        let graph = &self.program.graph;
+        let is_same = |id: &&Id| {
+            (graph[**id].op, graph[**id].ty, &graph[**id].operands)
+                == (node.op, node.ty, &node.operands)
+        };
+        if let Some(&known) = graph.order[..place].iter().find(is_same) {
+            return known;
+        }
+        let id = self.program.place(node, Section::Template);
+        self.program.graph.order.insert(place, id);
+        id
+    }
+}
+
+/// Whether the operation keeps only the low bits of its first operand.
+fn cuts(graph: &Graph, id: Id) -> bool {
+    graph[id].op == Op::Cast(Cast::Truncate) || mask_bits(graph, &graph[id]).is_some()
+}
