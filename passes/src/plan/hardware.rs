@@ -92,11 +92,6 @@ impl Hardware {
         pieces.clamp(1, u16::MAX.into())
     }
 
-    /// Whether arithmetic in this type takes calls or conversions, which the costs know nothing of.
-    pub fn emulates(&self, ty: Type) -> bool {
-        ty.float_kind().is_some_and(|kind| !self.floats[kind])
-    }
-
     /// The most precise format that is about as quick as `ty`.
     pub fn more_precise(&self, ty: Type) -> Type {
         match ty.float_kind() {

@@ -42,6 +42,11 @@ impl Machine<'_> {
         self.hardware.is_some_and(|hardware| hardware.fuses_multiply_add)
     }
 
+    /// Whether arithmetic in this type takes calls or conversions, which the costs know nothing of.
+    pub fn emulates(&self, ty: Type) -> bool {
+        self.hardware.zip(ty.float_kind()).is_some_and(|(hardware, kind)| !hardware.floats[kind])
+    }
+
     /// The cost of `node`, whose operands are in `graph`.
     pub fn cost(&self, graph: &Graph, node: &Node) -> Cost {
         let operand = node.operands.first().map_or(node, |&id| &graph[id]);

@@ -208,13 +208,21 @@ impl Bounds {
 /// The recurrences of a loop: the sets of operations that depend on each other, each in program
 /// order.
 pub fn cycles(graph: &Graph) -> Vec<Vec<Id>> {
-    let mut places = vec![None; graph.len()];
-    let mut edges = DiGraph::<(), ()>::new();
-    for id in &graph.order {
-        places[id.index()] = Some(edges.add_node(()));
+    // Only what leads to a feed can be on a cycle.
+    let mut is_carried = vec![false; graph.len()];
+    graph.feeds.values().for_each(|feed| is_carried[feed.from.index()] = true);
+    for &id in graph.order.iter().rev() {
+        if is_carried[id.index()] {
+            graph.sources(id).for_each(|source| is_carried[source.from.index()] = true);
+        }
     }
-    for (&id, to) in graph.order.iter().zip(edges.node_indices()) {
-        for from in graph.sources(id).filter_map(|source| places[source.from.index()]) {
+    let mut places = vec![None; graph.len()];
+    let mut edges = DiGraph::<Id, ()>::with_capacity(graph.order.len(), 2 * graph.order.len());
+    for &id in graph.order.iter().filter(|id| is_carried[id.index()]) {
+        places[id.index()] = Some(edges.add_node(id));
+    }
+    for to in edges.node_indices() {
+        for from in graph.sources(edges[to]).filter_map(|source| places[source.from.index()]) {
             edges.add_edge(from, to, ());
         }
     }
@@ -222,7 +230,7 @@ pub fn cycles(graph: &Graph) -> Vec<Vec<Id>> {
     components
         .map(|mut members| {
             members.sort();
-            members.iter().map(|place| graph.order[place.index()]).collect()
+            members.iter().map(|&place| edges[place]).collect()
         })
         .collect()
 }

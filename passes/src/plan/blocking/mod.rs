@@ -83,71 +83,84 @@ pub enum Stage {
     Only,
 }
 
-/// The faster loop that should run ahead of `problem`'s, adding at most `budget` operations.
-pub fn plan(
-    problem: &Problem,
-    machine: Machine,
-    stage: Stage,
-    budget: usize,
-) -> Result<Blocked, Refusal> {
-    let hardware = machine.hardware.expect("blocking needs a processor to plan for");
-    if problem.graph.order.len() > LARGEST_BODY {
-        return Err(Refusal::TooLarge);
-    }
-    if problem.graph.order.iter().any(|&id| hardware.emulates(problem.graph[id].ty)) {
-        return Err(Refusal::Emulated);
-    }
-    let mut body = promote::promote(problem)?;
-    let systems = system::find(&mut body, machine)?;
-    let is_plain =
-        problem.exits.is_empty() && body.serial.is_none() && systems.iter().all(System::is_plain);
-    match (stage, is_plain) {
-        (Stage::BeforeVectorizer, true) => return Err(Refusal::LeftToVectorizer),
-        (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
-        _ => {}
-    }
-    // Such a loop parses a number, and ends before its first digits have been shifted out.
-    if !problem.exits.is_empty() && systems.iter().all(|system| system.forgets(&body.program)) {
-        return Err(Refusal::TooShort);
-    }
-    let bounds = tree::bounds_after(&problem.graph, machine);
-    if is_plain && bounds.recurrence < LEAST_SPEEDUP * bounds.throughput {
-        return Err(Refusal::ThroughputBound);
-    }
-    let before = bounds.recurrence.max(bounds.throughput - LOOP_CONTROL);
+/// A loop whose recurrences are linear. Finding that out is cheap beside trying every shape.
+pub struct Candidate<'a> {
+    body: Body<'a>,
+    systems: Vec<System>,
+    machine: Machine<'a>,
+    /// The cycles of an iteration if it is not blocked.
+    before: f64,
+}
 
-    let trips = if problem.is_tail {
-        TAIL_RUN
-    } else {
-        problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN)
-    };
-    let mut refusal = Refusal::TooShort;
-    let mut faster = Vec::new();
-    for shape in shapes(&body, &systems, hardware).filter(|shape| shape.iterations <= trips) {
-        let trial = assemble::assemble(&body, &systems, machine, shape, before);
-        let trial = trial.inspect(|it| {
-            debug!("{shape:?}: {before:.2} -> {:.2}, from {}", it.after, it.least_trips)
-        });
-        let why = match trial {
-            Ok(it) if it.after * LEAST_SPEEDUP > before => Refusal::ThroughputBound,
-            Ok(it) if it.size() > budget.min(LARGEST_GROWTH) => Refusal::TooLarge,
-            Ok(it) => {
-                faster.push(it);
-                Refusal::TooShort
-            }
-            Err(why) => why,
-        };
-        if matches!(refusal, Refusal::TooShort | Refusal::ThroughputBound) {
-            refusal = why;
+impl<'a> Candidate<'a> {
+    pub fn new(problem: &'a Problem, machine: Machine<'a>, stage: Stage) -> Result<Self, Refusal> {
+        if problem.graph.order.len() > LARGEST_BODY {
+            return Err(Refusal::TooLarge);
         }
+        if problem.graph.order.iter().any(|&id| machine.emulates(problem.graph[id].ty)) {
+            return Err(Refusal::Emulated);
+        }
+        let mut body = promote::promote(problem)?;
+        let systems = system::find(&mut body, machine)?;
+        let is_plain = problem.exits.is_empty()
+            && body.serial.is_none()
+            && systems.iter().all(System::is_plain);
+        match (stage, is_plain) {
+            (Stage::BeforeVectorizer, true) => return Err(Refusal::LeftToVectorizer),
+            (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
+            _ => {}
+        }
+        // Such a loop parses a number, and ends before its first digits have been shifted out.
+        if !problem.exits.is_empty() && systems.iter().all(|system| system.forgets(&body.program)) {
+            return Err(Refusal::TooShort);
+        }
+        let bounds = tree::bounds_after(&problem.graph, machine);
+        if is_plain && bounds.recurrence < LEAST_SPEEDUP * bounds.throughput {
+            return Err(Refusal::ThroughputBound);
+        }
+        let before = bounds.recurrence.max(bounds.throughput - LOOP_CONTROL);
+        Ok(Self { body, systems, machine, before })
     }
-    let repaid = faster.iter().filter(|it| it.least_trips <= trips);
-    let mut best = best_for(repaid, trips).ok_or(body.serial.unwrap_or(refusal))?.clone();
-    if best.shape.iterations > TAIL_RUN && best.warm_up.is_none() {
-        let tail = best_for(faster.iter().filter(|it| it.shape.iterations <= TAIL_RUN), TAIL_RUN);
-        best.least_tail = tail.map(|tail| tail.least_trips.min(best.least_trips));
+
+    /// The faster loop that should run ahead of this one, adding at most `budget` operations.
+    pub fn plan(&self, budget: usize) -> Result<Blocked, Refusal> {
+        let Self { ref body, ref systems, machine, before } = *self;
+        let hardware = machine.hardware.expect("blocking needs a processor to plan for");
+        let problem = body.problem;
+        let trips = if problem.is_tail {
+            TAIL_RUN
+        } else {
+            problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN)
+        };
+        let mut refusal = Refusal::TooShort;
+        let mut faster = Vec::new();
+        for shape in shapes(body, systems, hardware).filter(|shape| shape.iterations <= trips) {
+            let trial = assemble::assemble(body, systems, machine, shape, before);
+            let trial = trial.inspect(|it| {
+                debug!("{shape:?}: {before:.2} -> {:.2}, from {}", it.after, it.least_trips)
+            });
+            let why = match trial {
+                Ok(it) if it.after * LEAST_SPEEDUP > before => Refusal::ThroughputBound,
+                Ok(it) if it.size() > budget.min(LARGEST_GROWTH) => Refusal::TooLarge,
+                Ok(it) => {
+                    faster.push(it);
+                    Refusal::TooShort
+                }
+                Err(why) => why,
+            };
+            if matches!(refusal, Refusal::TooShort | Refusal::ThroughputBound) {
+                refusal = why;
+            }
+        }
+        let repaid = faster.iter().filter(|it| it.least_trips <= trips);
+        let mut best = best_for(repaid, trips).ok_or(body.serial.unwrap_or(refusal))?.clone();
+        if best.shape.iterations > TAIL_RUN && best.warm_up.is_none() {
+            let tail =
+                best_for(faster.iter().filter(|it| it.shape.iterations <= TAIL_RUN), TAIL_RUN);
+            best.least_tail = tail.map(|tail| tail.least_trips.min(best.least_trips));
+        }
+        Ok(best)
     }
-    Ok(best)
 }
 
 /// The loop that is fastest over about `trips` iterations, if that gains enough.

@@ -1,7 +1,7 @@
 //! The real planner's plans pass, and fail once they are broken.
 
 use super::{Fault, blocked, rewrite};
-use crate::plan::blocking::{self, Blocked, Exit, Problem, Stage};
+use crate::plan::blocking::{Blocked, Candidate, Exit, Problem, Stage};
 use crate::plan::memory::Access;
 use crate::plan::tree::{self, Place, Rewrite};
 use crate::plan::*;
@@ -202,7 +202,7 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
         is_tail: false,
     };
     let machine = Machine { hardware: Some(&Hardware::typical()), lowering: &OneInstruction };
-    let plan = blocking::plan(&problem, machine, Stage::Only, usize::MAX).unwrap();
+    let plan = Candidate::new(&problem, machine, Stage::Only).unwrap().plan(usize::MAX).unwrap();
     assert_eq!(blocked(&problem, &plan), Ok(()));
     (problem, plan)
 }

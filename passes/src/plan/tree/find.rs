@@ -81,7 +81,7 @@ impl Tree {
     pub(super) fn check(&self, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
         if !graph[self.root].may_regroup() {
             Err(Refusal::NeedsFastMath)
-        } else if machine.hardware.is_some_and(|it| it.emulates(self.ty)) {
+        } else if machine.emulates(self.ty) {
             Err(Refusal::Emulated)
         } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, self) {
             Err(Refusal::BackEndIdiom)

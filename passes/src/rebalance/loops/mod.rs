@@ -10,7 +10,7 @@ use self::write::Planned;
 use super::{Round, remarks};
 use crate::ir::{Block, Change, Function, Loop};
 use crate::pass::Point;
-use crate::plan::blocking::{self, Stage};
+use crate::plan::blocking::{self, Candidate, Stage};
 use crate::plan::{Hardware, Machine, Refusal, check};
 use crate::read::depth::Depths;
 use crate::read::problem::SimpleLoop;
@@ -38,6 +38,9 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
     let hardware = Some(round.hardware.unwrap_or(&typical));
     let is_small = super::is_for_size(function);
     if is_small && !remarks::are_wanted(function) {
+        return;
+    }
+    if stage == Stage::AfterVectorizer && !function.blocks().any(screen::has_slow_phi) {
         return;
     }
     // Writing outdates the analyses, so the loops are found again after each one that changes.
@@ -101,7 +104,7 @@ impl<'f> Planner<'_, 'f> {
     fn plan<'a>(&self, region: &'a Region<'f>, l: Loop<'f>) -> Result<Planned<'a, 'f>, Refusal> {
         let function = self.function;
         // Most loops end here, before the cost of reading them.
-        if self.stage == Stage::AfterVectorizer && !screen::has_slow_phi(l) {
+        if self.stage == Stage::AfterVectorizer && !screen::has_slow_phi(l.header()) {
             return Err(Refusal::NothingToSay);
         }
         // A remark should give the more telling reasons below.
@@ -125,14 +128,15 @@ impl<'f> Planner<'_, 'f> {
         }
         let mut reading = simple.read(function, &self.depths, code)?;
         reading.problem.is_tail = is_tail(l);
-        let blocked = blocking::plan(&reading.problem, self.machine, self.stage, self.budget)?;
+        let candidate = Candidate::new(&reading.problem, self.machine, self.stage)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
             || function.frequency(l.header()) < COLD_FREQUENCY
-            || blocked.warm_up.is_some() && share_of_work(function, l) < LEAST_SHARE;
+            || !reading.problem.exits.is_empty() && share_of_work(function, l) < LEAST_SHARE;
         if is_cold && !is_tail(l) {
             return Err(Refusal::Cold);
         }
+        let blocked = candidate.plan(self.budget)?;
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
         Ok(Planned { simple, reading, blocked })
     }

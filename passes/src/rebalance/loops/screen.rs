@@ -1,6 +1,6 @@
 //! Quick tests that spare most loops from being read, or from scalar evolution.
 
-use crate::ir::{Loop, Opcode, Value};
+use crate::ir::{Block, Opcode, Value};
 use crate::plan::{Graph, Node, Op, Operator};
 
 /// Whether anything but a counter or a pointer may be carried from one iteration to the next.
@@ -23,8 +23,8 @@ pub fn may_carry(graph: &Graph) -> bool {
 }
 
 /// Whether a phi may accumulate with an operator that takes more than a cycle.
-pub fn has_slow_phi(l: Loop) -> bool {
+pub fn has_slow_phi(block: Block) -> bool {
     let is_product =
         |value: Value| value.as_instruction().is_some_and(|it| it.opcode() == Opcode::LLVMMul);
-    l.header().phis().any(|phi| phi.ty().describe().is_float() || phi.operands().any(is_product))
+    block.phis().any(|phi| phi.ty().describe().is_float() || phi.operands().any(is_product))
 }
