@@ -1,7 +1,10 @@
 //! rustc and its linker, given the flags that `espalier flags` prints.
 
-use test_support::run;
+use std::fs;
+use std::process::Command;
+
 use test_support::rust_kernels::RustKernels;
+use test_support::{assert_has, run};
 
 use crate::Installed;
 
@@ -24,4 +27,31 @@ fn rust_kernels_are_blocked_and_right_in_rustc_and_in_its_linker() {
             build.check(&reference, &name, 6000).unwrap();
         }
     }
+}
+
+#[test]
+fn a_section_turns_the_pass_off() {
+    let installed = Installed::under("prefix");
+    let source = installed.scratch.path().join("hash.rs");
+    let hash = |attribute| {
+        let body = "text.iter().fold(0, |h, &c| h.wrapping_mul(31).wrapping_add(c.into()))";
+        fs::write(
+            &source,
+            format!("{attribute} #[inline(never)] pub fn hash(text: &[u8]) -> u32 {{ {body} }}"),
+        )
+        .unwrap();
+        let mut rustc = Command::new("rustc");
+        rustc.args(["-O", "--crate-type=lib", "--emit=obj", "-o", "hash.o"]).arg(&source);
+        rustc
+            .arg("-Zllvm-plugins=libpasses.so")
+            .env("LD_LIBRARY_PATH", installed.prefix.join("lib"));
+        run(rustc
+            .current_dir(&installed.scratch)
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("RUST_LOG", "info"))
+        .stderr
+    };
+    assert_has(&hash(""), "blocked loop");
+    let off = hash(r#"#[unsafe(link_section = ".text.espalier_off")]"#);
+    assert!(off.contains("espalier-off") && !off.contains("blocked"), "{off}");
 }

@@ -25,7 +25,7 @@ impl<'f> Block<'f> {
         Instruction::new(unsafe { ffi::LLVMGetBasicBlockTerminator(self.raw()) })
     }
 
-    /// For a conditional branch, the block for true comes first.
+    /// For a conditional branch, the block for true comes first, and for a switch, the default.
     pub fn successors(self) -> impl DoubleEndedIterator<Item = Block<'f>> + ExactSizeIterator {
         let terminator = self.terminator().raw();
         // SAFETY: it is a live terminator, and each index is in range.

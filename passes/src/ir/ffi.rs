@@ -86,6 +86,7 @@ unsafe extern "C" {
     pub fn espalier_float_value(value: Value, result: &mut f64) -> bool;
     pub fn espalier_is_well_defined(value: Value) -> bool;
     pub fn espalier_has_uses(value: Value, count: c_uint) -> bool;
+    pub fn espalier_case_value(switch: Value, index: c_uint) -> Value;
     pub fn espalier_is_blank_asm(value: Value) -> bool;
     pub fn espalier_store_size(function: Value, ty: Type) -> u64;
     pub fn espalier_has_funclets(function: Value) -> bool;

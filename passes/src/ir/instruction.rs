@@ -69,6 +69,14 @@ impl<'f> Instruction<'f> {
         self.all_users().filter_map(Value::as_instruction)
     }
 
+    /// The values that a switch does not take to its default.
+    pub fn cases(self) -> impl Iterator<Item = Value<'f>> {
+        assert_eq!(self.opcode(), Opcode::LLVMSwitch);
+        let count = self.block().successors().len() as u32 - 1;
+        // SAFETY: it is a live switch, and each index is in range.
+        (0..count).map(move |it| Value::new(unsafe { ffi::espalier_case_value(self.raw(), it) }))
+    }
+
     /// What it tests, if it compares the order of two numbers.
     pub fn comparison(self) -> Option<Comparison> {
         use ffi::{LLVMIntPredicate::*, LLVMRealPredicate::*};

@@ -8,10 +8,13 @@ use super::region::{Code, Region, Values};
 use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
 use crate::plan::blocking::{Exit, Limit, Problem};
 use crate::plan::memory::Access;
-use crate::plan::{Id, Node, Op, Refusal, Work};
+use crate::plan::{Id, Node, Op, Refusal, Type, Work};
 
 /// The most operations that are copied to compute a value of the first iteration ahead of the loop.
 const MOST_COPIED: u32 = 64;
+
+/// A switch that leaves is copied as a comparison for each case.
+const MOST_CASES: usize = 4;
 
 /// An innermost loop that can be copied, and whose blocks run one after the other.
 #[derive(Clone, Copy)]
@@ -34,8 +37,17 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
     pub fn new(region: &'a Region<'f>) -> Result<Self, Refusal> {
         let l = region.innermost_loop().ok_or(Refusal::Branches)?;
         let is_link = |block: &Block| {
-            block.terminator().opcode() == Opcode::LLVMBr
-                && block.successors().filter(|&it| l.contains(it)).count() == 1
+            let stays: Vec<bool> = block.successors().map(|it| l.contains(it)).collect();
+            match block.terminator().opcode() {
+                Opcode::LLVMBr => matches!(stays[..], [true] | [true, false] | [false, true]),
+                // Clang makes one of a test for several delimiters.
+                Opcode::LLVMSwitch => {
+                    (1..=MOST_CASES).contains(&(stays.len() - 1))
+                        && stays[0]
+                        && !stays[1..].contains(&true)
+                }
+                _ => false,
+            }
         };
         // The graph has no edge to a callee, so a copy would call what the original last did.
         let varies = |value: Value| value.as_instruction().is_some_and(|it| l.contains(it.block()));
@@ -167,16 +179,25 @@ impl<'f> Reader<'f> {
     fn read_exits(&mut self, region: &Region<'f>, latch: Block<'f>) {
         let graph = &self.reading.problem.graph;
         let branches = graph.order.iter().filter(|&&id| graph[id].op == Op::Other(Work::Branch));
-        let conditions: Vec<_> = branches.map(|&id| graph[id].operands.first().copied()).collect();
-        for (&block, condition) in region.blocks.iter().zip(conditions) {
-            let Some(condition) = condition else { continue };
+        let branches: Vec<Id> = branches.copied().collect();
+        for (&block, branch) in region.blocks.iter().zip(branches) {
+            let problem = &mut self.reading.problem;
+            let node = &mut problem.graph[branch];
+            let Some(&condition) = node.operands.first() else { continue };
+            if block.terminator().opcode() == Opcode::LLVMSwitch {
+                // From here on it stands for whether a case matches.
+                (node.op, node.ty) = (Op::Other(Work::Intrinsic), Type::BOOL);
+                problem.exits.push(Exit { branch, condition: branch, leaves_if: true });
+                problem.leaves_at_end = false;
+                continue;
+            }
             let count = self
                 .evolution
                 .exit_count(self.l, block)
                 .filter(|it| it.ty().describe().bits() <= 64);
             let count = count.and_then(|count| self.input(count));
             let leaves_if = block.successors().next().is_some_and(|it| !self.l.contains(it));
-            let exit = Exit { condition, leaves_if };
+            let exit = Exit { branch, condition, leaves_if };
             let limit = self.limit(exit);
             let problem = &mut self.reading.problem;
             match (count, limit) {

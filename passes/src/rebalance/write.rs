@@ -1,7 +1,7 @@
 //! Writes one planned node as IR.
 
 use crate::ir::{Builder, Family, Instruction, Opcode, Value};
-use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Type};
+use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Predicate, Type};
 use crate::read::classify;
 use crate::read::region::Values;
 
@@ -129,6 +129,11 @@ fn copy<'f>(
         }
         (Op::Store, &[value, address]) => {
             builder.copy(original, ty, &[value, builder.pointing_to(address, value.ty())])
+        }
+        (_, &[value]) if original.opcode() == Opcode::LLVMSwitch => {
+            let matches =
+                original.cases().map(|case| builder.compare(Predicate::Equal, value, case));
+            matches.reduce(|a, b| builder.binary(Opcode::LLVMOr, a, b)).expect("it has a case")
         }
         _ => match classify::lanewise_intrinsic(original).filter(|_| is_widened) {
             Some(name) => {

@@ -12,7 +12,7 @@
 
 // Each loop touches at most `4 * n` bytes of each buffer.
 typedef uint64_t Loop(const void *in, void *out, size_t n);
-enum { LOOPS = 16 };
+enum { LOOPS = 17 };
 
 #ifdef NAME
 #define LOOP(name, In, Out) static uint64_t name(const In *in, Out *out, size_t n)
@@ -31,6 +31,8 @@ LOOP(prefix, Word, Word) { uint32_t s = 0; for (size_t i = 0; i < n; i++) out[i]
 LOOP(recalled, Word, Word) { for (size_t i = 1; i < n; i++) out[i] = 77 * out[i - 1] - in[i]; return 0; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(terminated, uint8_t, void) { uint64_t h = 0; if (n) for (; *in; in++) h = h * 1000003 + *in; return h; }
+// CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
+LOOP(delimited, uint8_t, void) { uint64_t h = 0; if (n) for (; *in && *in != 131 && *in != 250; in++) h = h * 1000003 + *in; return h; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
 LOOP(adler, uint8_t, void) { uint32_t a = n, b = 65520; for (size_t i = 0; i < 4 * n; i++) a = (a + in[i]) % 65521, b = (b + a) % 65521; return b << 16 | a; }
 // CHECK-DAG: results.c:[[@LINE+1]]:{{.*}} blocked loop
@@ -53,7 +55,7 @@ static unsigned two(void) { return 2; }
 __attribute__((weak)) unsigned (*table[])(void) = {one, two};
 LOOP(callees, uint8_t, void) { uint64_t h = 0; for (size_t i = 0; i < 4 * n; i++) h = (h * 31 + table[in[i] & 1]()) % 1000003; return h; }
 
-void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, adler, unrolled, in_memory, leap, shorts, cut_first, latch, peak, power, callees};
+void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, delimited, adler, unrolled, in_memory, leap, shorts, cut_first, latch, peak, power, callees};
 #else
 extern Loop *const plain[LOOPS], *const fast[LOOPS];
 enum { PAGE = 1 << 16, LONGEST = 200 };

@@ -91,6 +91,10 @@ bool espalier_is_well_defined(const Value *V) { return isGuaranteedNotToBeUndefO
 
 bool espalier_has_uses(const Value *V, unsigned Count) { return V->hasNUses(Count); }
 
+const Value *espalier_case_value(const SwitchInst *Switch, unsigned Index) {
+  return (Switch->case_begin() + Index)->getCaseValue();
+}
+
 bool espalier_is_blank_asm(const Value *V) {
   const auto *Asm = dyn_cast<InlineAsm>(V);
   return Asm && Asm->getAsmString().empty() && !Asm->hasSideEffects();

@@ -43,6 +43,8 @@ pub struct Limit {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Exit {
+    /// Where in the body it is.
+    pub branch: Id,
     pub condition: Id,
     pub leaves_if: bool,
 }

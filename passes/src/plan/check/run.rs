@@ -9,7 +9,7 @@ use super::values::{Dice, Lanes, signed, wrap};
 use super::{Fault, require};
 use crate::plan::blocking::{Blocked, Problem};
 use crate::plan::memory::Access;
-use crate::plan::{Cast, Graph, Id, Op, Work};
+use crate::plan::{Cast, Graph, Id, Op};
 
 /// What the two runs of a trial have in common.
 #[derive(Clone)]
@@ -182,16 +182,14 @@ impl<'a> Original<'a> {
                 let pointer = run.value(world, node.address())?[0];
                 world.pointers.insert(id, pointer);
             }
-            if node.op == Op::Other(Work::Branch) {
-                if let Some(exit) = exits.next_if(|it| node.operands.first() == Some(&it.condition))
-                {
-                    let leaves = run.holds(world, Some(exit.condition))? == exit.leaves_if;
-                    run.memory.exits.push(leaves);
-                }
-            } else if self.iterations > 0 && problem.steps.contains_key(&id) {
+            if self.iterations > 0 && problem.steps.contains_key(&id) {
                 run.values[id.index()] = stepped(run, world, id)?;
             } else {
                 run.execute(world, id, Some(id))?;
+            }
+            if let Some(exit) = exits.next_if(|exit| exit.branch == id) {
+                let leaves = run.holds(world, Some(exit.condition))? == exit.leaves_if;
+                run.memory.exits.push(leaves);
             }
         }
 

@@ -165,8 +165,8 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
     let mut exits = Vec::new();
     if kind == Kind::Seeks {
         let condition = operation(&mut graph, Op::Other(Work::Compare), Type::BOOL, &[load, start]);
-        operation(&mut graph, Op::Other(Work::Branch), Type::NOTHING, &[condition]);
-        exits.push(Exit { condition, leaves_if: true });
+        let branch = operation(&mut graph, Op::Other(Work::Branch), Type::NOTHING, &[condition]);
+        exits.push(Exit { branch, condition, leaves_if: true });
     }
     let product = operation(&mut graph, MUL, ty, &[state, factor]);
     let next = operation(&mut graph, ADD, ty, &[product, load]);

@@ -59,7 +59,13 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
             let report = verdict.as_ref().map(|it| &it.blocked).map_err(|refusal| *refusal);
-            if is_news(stage, round, report.err()) && (report.is_ok() || !is_tail(l)) {
+            // A loop has its refusal explained at its first turn, and a tail is ours.
+            let explains = round.is_first && stage != Stage::AfterVectorizer && !is_tail(l);
+            let is_news = match report {
+                Ok(_) | Err(Refusal::FailedCheck(_)) => true,
+                Err(refusal) => explains && refusal != Refusal::NothingToSay,
+            };
+            if is_news {
                 remarks::emit(function, Either::Right(l), || {
                     remarks::about_loop(if is_tail(l) { "tail" } else { "loop" }, report)
                 });
@@ -165,13 +171,4 @@ fn is_forbidden(l: Loop) -> bool {
         ("llvm.loop.unroll.count", 1),
     ];
     disables.into_iter().any(|(name, value)| l.option(name) == Some(value))
-}
-
-/// Whether a verdict needs a remark. In a compiler's pipeline, refusals had theirs the first time.
-fn is_news(stage: Stage, round: Round, refusal: Option<Refusal>) -> bool {
-    match refusal {
-        None | Some(Refusal::FailedCheck(_)) => true,
-        Some(Refusal::NothingToSay) => false,
-        Some(_) => round.is_first && stage != Stage::AfterVectorizer,
-    }
 }
