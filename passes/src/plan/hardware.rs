@@ -2,7 +2,7 @@
 
 use enum_map::{Enum, EnumMap, enum_map};
 
-use super::{Element, FloatKind, Type};
+use super::{Element, FloatKind, Lanes, Type};
 
 /// A number of clock cycles.
 pub type Time = i64;
@@ -95,6 +95,8 @@ impl Hardware {
     /// The most precise format that is about as quick as `ty`.
     pub fn more_precise(&self, ty: Type) -> Type {
         match ty.float_kind() {
+            // A target need not have them in any other format, and they cannot be taken apart.
+            _ if matches!(ty.lanes, Lanes::Scalable(_)) => ty,
             Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => {
                 ty.of(Element::Float(FloatKind::Double))
             }

@@ -12,6 +12,12 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
+#if LLVM_VERSION_MAJOR >= 20
+#include "llvm/Transforms/Utils/Instrumentation.h"
+#else
+#include "llvm/Transforms/Instrumentation.h"
+#endif
+
 using namespace llvm;
 
 extern "C" {
@@ -62,6 +68,8 @@ void espalier_delete_dead(Value *const *Roots, size_t Count) {
 
 /// Returns the terminator of a new block that runs, seldom, before `I` if `Condition` holds.
 Instruction *espalier_detour(Value *Condition, Instruction *I, unsigned Odds) {
+  if (I->getParent()->isEntryBlock())
+    PrepareToSplitEntryBlock(*I->getParent(), I->getIterator());
   MDNode *Weights = MDBuilder(I->getContext()).createBranchWeights(1, Odds);
   return SplitBlockAndInsertIfThen(Condition, I, /*Unreachable=*/false, Weights);
 }

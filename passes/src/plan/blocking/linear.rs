@@ -115,7 +115,8 @@ fn algebra(
     let bits = nodes().map(kept_bits).fold(u32::MAX, u32::min);
     let is_alike = |node: &Node| match first.element {
         Element::Int(_) => node.ty.is_int() && bits <= WIDEST,
-        _ => node.ty.is_float(),
+        // The two 16-bit formats have no conversion between them.
+        _ => node.ty == first || node.ty.is_float() && node.ty.bits() > first.bits(),
     } && node.ty.lanes == first.lanes;
     let is_restorable = |phi: &Id| match first.element {
         Element::Int(_) => kept_bits(&graph[graph.feeds[phi].from]) == bits,

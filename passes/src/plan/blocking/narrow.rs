@@ -34,7 +34,7 @@ impl Body<'_> {
             });
             let (ty, first) = (first.ty, self.program.push(first));
             let narrow = self.program.place(Node::new(Op::Phi, ty, &[first]), Section::Template);
-            let from = self.operation(next, self.program.graph.order.len());
+            let from = self.operation(next);
             self.program.graph.order.insert(0, narrow);
             self.program.graph.feeds.insert(narrow, Feed { from, distance: 1 });
             self.substitute(FxHashMap::from_iter([(cut, narrow)]));
@@ -59,31 +59,31 @@ impl Body<'_> {
             else {
                 continue;
             };
-            let Some(place) = graph.order.iter().position(|&it| it == shifted) else { continue };
             let cut = Node::new(
                 Op::Cast(Cast::Truncate),
                 ty.of(Element::Int(bits as u32)),
                 &shift.operands[..1],
             );
-            let cut = self.operation(cut, place);
-            let place = self.program.graph.order.iter().position(|&it| it == id).expect("it runs");
-            let extended = self.operation(Node::new(Op::Cast(Cast::SignExtend), ty, &[cut]), place);
+            let cut = self.operation(cut);
+            let extended = self.operation(Node::new(Op::Cast(Cast::SignExtend), ty, &[cut]));
             self.substitute(FxHashMap::from_iter([(shifted, extended), (id, extended)]));
         }
     }
 
-    /// The template's operation that does what `node` does, added at `place` if none is before it.
-    fn operation(&mut self, node: Node, place: usize) -> Id {
+    /// Adds `node` just after its first operand, in place of all that do the same. Those may have
+    /// flags that would make it poison.
+    fn operation(&mut self, node: Node) -> Id {
         let graph = &self.program.graph;
-        let is_same = |id: &&Id| {
-            (graph[**id].op, graph[**id].ty, &graph[**id].operands)
+        let is_same = |id: &Id| {
+            (graph[*id].op, graph[*id].ty, &graph[*id].operands)
                 == (node.op, node.ty, &node.operands)
         };
-        if let Some(&known) = graph.order[..place].iter().find(is_same) {
-            return known;
-        }
+        let same: Vec<Id> = graph.order.iter().copied().filter(is_same).collect();
+        let operand = graph.order.iter().position(|&id| id == node.operands[0]);
+        let place = operand.map_or(0, |place| place + 1).max(graph.phis().len());
         let id = self.program.place(node, Section::Template);
         self.program.graph.order.insert(place, id);
+        self.substitute(same.into_iter().map(|other| (other, id)).collect());
         id
     }
 }

@@ -48,7 +48,10 @@ pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> P
     }
     let spread = || arrivals().fold(0, Time::max) - arrivals().fold(-ALWAYS, Time::min);
     let is_word = !tree.ty.is_vector() && tree.ty.bits() <= hardware.word_bits;
-    let has_constant = tree.terms().any(|term| graph[term.value].is_constant());
+    // A polynomial's leading coefficient is a term too, but is only multiplied.
+    let mut joins = tree.interior.iter().filter(|&&id| graph[id].operator() == Some(tree.operator));
+    let has_constant =
+        joins.any(|&id| graph[id].operands.iter().any(|&it| graph[it].is_constant()));
     Pins {
         carried_after: carried_after.filter(|_| graph.scope == Scope::InnermostLoop),
         constant: is_word && has_constant && spread() >= ROOM_FOR_CONSTANT,
