@@ -173,6 +173,7 @@ unsafe extern "C" {
     pub fn espalier_splat(builder: Builder, value: Value, lanes: c_uint) -> Value;
     pub fn espalier_blank_asm(builder: Builder, value: Value, constraints: Text) -> Value;
     pub fn espalier_copy(builder: Builder, instruction: Value, ty: Type) -> Value;
+    pub fn espalier_set_attribute(function: Value, name: Text, value: Text);
     pub fn espalier_take_name(to: Value, from: Value);
     pub fn espalier_move_before(instruction: Value, position: Value);
     pub fn espalier_delete_dead(roots: *const Value, count: usize);

@@ -80,6 +80,12 @@ impl Function {
         unsafe { ffi::espalier_attribute_value(self.raw, Text::new(name)) }.to_text().into_owned()
     }
 
+    pub fn set_attribute(&self, name: &str, value: &str) {
+        self.note(Change::Instructions);
+        // SAFETY: the function is live, and LLVM copies the text.
+        unsafe { ffi::espalier_set_attribute(self.raw, Text::new(name), Text::new(value)) }
+    }
+
     /// Every block, in the order of the IR's text.
     pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
         // SAFETY: the handles are live.

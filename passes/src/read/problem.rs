@@ -8,7 +8,7 @@ use super::region::{Code, Region, Values};
 use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
 use crate::plan::blocking::{Exit, Limit, Problem};
 use crate::plan::memory::Access;
-use crate::plan::{Id, Node, Op, Refusal, Type, Work};
+use crate::plan::{Id, Node, Op, Operator, Refusal, Type, Work};
 
 /// The most operations that are copied to compute a value of the first iteration ahead of the loop.
 const MOST_COPIED: u32 = 64;
@@ -84,7 +84,7 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
             limits: Vec::new(),
             exits: Vec::new(),
             leaves_at_end: false,
-            leaves_only_state: self.leaves_only_state(),
+            leaves_only_state: false,
             most_trips,
             usual_trips: l.estimated_trips().or(most_trips),
             is_tail: false,
@@ -93,15 +93,9 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
         let mut reader = Reader { reading, evolution, l, before_loop: entering.terminator() };
         reader.read_inductions();
         memory.accesses.iter().for_each(|&it| reader.read_access(it, memory.address(it.id)));
+        reader.read_results(region);
         reader.read_exits(region, latch);
         Ok(reader.reading)
-    }
-
-    fn leaves_only_state(self) -> bool {
-        let phis = self.l.header().phis();
-        let state: Vec<_> = phis.filter_map(|phi| phi.incoming_from(self.latch)).collect();
-        let stays = |it: Instruction| it.users().all(|user| self.l.contains(user.block()));
-        self.region.instructions().all(|it| state.contains(&it) || stays(it))
     }
 }
 
@@ -174,6 +168,28 @@ impl<'f> Reader<'f> {
             }
             _ => false,
         }
+    }
+
+    fn read_results(&mut self, region: &Region<'f>) {
+        let Reading { problem, values, .. } = &mut self.reading;
+        let (graph, steps) = (&problem.graph, &problem.steps);
+        let next = |phi: &Id| graph.feeds[phi].from;
+        // Scalar evolution vouches for a step only where the loop goes on. The last is sure to be
+        // like the others if it is spelled as one.
+        let is_sure = |phi: &Id| {
+            let node = &graph[next(phi)];
+            let adds =
+                matches!(node.op, Op::Join(Operator::Add) | Op::Sub | Op::Other(Work::Address));
+            !steps.contains_key(phi)
+                || adds && node.operands.iter().all(|it| it == phi || graph[*it].is_given())
+        };
+        let is_state = |value: Value| {
+            let mut fed =
+                graph.phis().iter().filter(|phi| values.get(next(phi)) == value).peekable();
+            fed.peek().is_some() && fed.all(is_sure)
+        };
+        let stays = |it: Instruction| it.users().all(|user| self.l.contains(user.block()));
+        problem.leaves_only_state = region.instructions().all(|it| stays(it) || is_state(*it));
     }
 
     fn read_exits(&mut self, region: &Region<'f>, latch: Block<'f>) {

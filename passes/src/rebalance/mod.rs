@@ -82,12 +82,11 @@ impl FunctionPass for Rebalance {
             return;
         }
         let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
-        let mut budget = self.max_growth;
         for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
             let round = Round { point, hardware: hardware.as_deref(), datapath, is_first };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
             if self.loops && datapath.is_none() && (is_first || point.is_none()) {
-                loops::rebalance(function, round, &mut budget);
+                loops::rebalance(function, round, self.max_growth);
             }
             let may_repeat = self.trees && trees::rebalance(function, round);
             if function.commit() == Change::Nothing || !may_repeat {

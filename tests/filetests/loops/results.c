@@ -12,7 +12,7 @@
 
 // Each loop touches at most `4 * n` bytes of each buffer.
 typedef uint64_t Loop(const void *in, void *out, size_t n);
-enum { LOOPS = 17 };
+enum { LOOPS = 18 };
 
 #ifdef NAME
 #define LOOP(name, In, Out) static uint64_t name(const In *in, Out *out, size_t n)
@@ -47,6 +47,8 @@ LOOP(cut_first, uint8_t, void) { uint32_t h = -n; for (size_t i = 0; i < 4 * n; 
 // A state of one bit, in which 1 is -1.
 LOOP(latch, Word, Word) { _Bool seen = 0; for (size_t i = n; i--;) out[i] = seen |= in[i] % 64 < 40; return seen; }
 LOOP(peak, Word, Word) { uint32_t m = 0; for (size_t i = 0; i < n; i++) out[i] = m = in[i] > m ? in[i] : m; return m; }
+// To scalar evolution this counter always steps by three.
+LOOP(last_step, uint8_t, void) { uint32_t h = 0, j = 0; for (n *= 4; n--;) h = h * 31 + *in++, j += n ? 3 : 2; return (uint64_t)j << 32 | h; }
 // An exponent of 257 is not 1, though a coefficient of 257 would be.
 LOOP(power, uint8_t, void) { uint8_t x = n; for (size_t i = 0; i < 4 * n; i++) { uint8_t y = x * x; y *= y, y *= y, y *= y, y *= y, y *= y, y *= y, y *= y; x = y * x * (in[i] | 1); } return x; }
 // Each iteration has its own callee.
@@ -55,7 +57,7 @@ static unsigned two(void) { return 2; }
 __attribute__((weak)) unsigned (*table[])(void) = {one, two};
 LOOP(callees, uint8_t, void) { uint64_t h = 0; for (size_t i = 0; i < 4 * n; i++) h = (h * 31 + table[in[i] & 1]()) % 1000003; return h; }
 
-void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, delimited, adler, unrolled, in_memory, leap, shorts, cut_first, latch, peak, power, callees};
+void *const NAME[LOOPS] = {hash, down, masked, prefix, recalled, terminated, delimited, adler, unrolled, in_memory, leap, shorts, cut_first, latch, last_step, peak, power, callees};
 #else
 extern Loop *const plain[LOOPS], *const fast[LOOPS];
 enum { PAGE = 1 << 16, LONGEST = 200 };

@@ -45,14 +45,22 @@ Value *espalier_blank_asm(IRBuilder<> *Builder, Value *V, Text Constraints) {
   return Call;
 }
 
-/// What metadata says of one iteration, or of one lane, need not hold for a copy.
+/// What metadata and attributes say of one iteration, or of one lane, need not hold for a copy.
 Instruction *espalier_copy(IRBuilder<> *Builder, const Instruction *I, Type *T) {
   Instruction *Copy = I->clone();
   Copy->mutateType(T);
-  Copy->dropUnknownNonDebugMetadata();
+#if LLVM_VERSION_MAJOR >= 17
+  Copy->dropUBImplyingAttrsAndUnknownMetadata();
+#else
+  Copy->dropUndefImplyingAttrsAndUnknownMetadata();
+#endif
   Builder->Insert(Copy);
   Copy->setDebugLoc(I->getDebugLoc());
   return Copy;
+}
+
+void espalier_set_attribute(Function *F, Text Name, Text Value) {
+  F->addFnAttr(toRef(Name), toRef(Value));
 }
 
 void espalier_take_name(Value *To, Value *From) { To->takeName(From); }
@@ -115,6 +123,10 @@ void espalier_copy_blocks(BasicBlock **Blocks, size_t BlockCount, Value **Values
     Block = NewBlocks.back();
   }
   remapInstructionsInBlocks(NewBlocks, Copies);
+  // An alias scope that the loop declares holds within one iteration, so the copy needs its own.
+  SmallVector<MDNode *, 4> Scopes;
+  identifyNoAliasScopesToClone(NewBlocks, Scopes);
+  cloneAndAdaptNoAliasScopes(Scopes, NewBlocks, NewBlocks.front()->getContext(), "rest");
   for (Value *&V : MutableArrayRef<Value *>(Values, Count))
     if (Value *Copy = Copies.lookup(V))
       V = Copy;

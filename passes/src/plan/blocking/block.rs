@@ -154,7 +154,10 @@ impl<'a> Block<'a> {
                 self.extract(vector, place)
             }
             Some(feed) if iteration >= feed.distance => {
-                self.scalar(feed.from, iteration - feed.distance)
+                // Oldest first, so that the recursion is only one iteration deep.
+                let earlier =
+                    (iteration % feed.distance..iteration).step_by(feed.distance as usize);
+                earlier.fold(id, |_, iteration| self.scalar(feed.from, iteration))
             }
             Some(feed) => self.earlier(id, feed.distance - iteration),
             None => {

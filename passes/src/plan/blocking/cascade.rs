@@ -19,7 +19,7 @@ use super::lookahead;
 use super::modular;
 use super::program::Program;
 use super::system::{Mode, System};
-use crate::plan::{Element, Id, Node, Op, Operator, Refusal, Type};
+use crate::plan::{Element, Graph, Id, Node, Op, Operator, Refusal, Type};
 
 /// The width that sums are kept in if they are known to fit.
 const NARROW: u32 = 32;
@@ -76,14 +76,7 @@ impl Cascade {
         inputs.sort();
         inputs.dedup();
         let graph = &program.graph;
-        let load_of = |input: Id| {
-            let id = if matches!(graph[input].op, Op::Cast(_)) {
-                graph[input].operands[0]
-            } else {
-                input
-            };
-            (graph[id].op == Op::Load && Block::is_packed(graph[id].ty)).then_some(id)
-        };
+        let load_of = |input| load_of(graph, input);
         let mut streams = Vec::new();
         while let Some(&first) = inputs.first() {
             let is_alike =
@@ -135,6 +128,12 @@ impl Cascade {
         }
         Ok(running)
     }
+}
+
+/// The load that `input` is, or is a cast of.
+fn load_of(graph: &Graph, input: Id) -> Option<Id> {
+    let id = if matches!(graph[input].op, Op::Cast(_)) { graph[input].operands[0] } else { input };
+    (graph[id].op == Op::Load && Block::is_packed(graph[id].ty)).then_some(id)
 }
 
 impl Stream {
@@ -241,7 +240,12 @@ impl Stream {
 
     fn vector(&self, block: &mut Block, part: u32, width: u32, element: Element) -> Id {
         let Some(load) = self.load else {
-            let input = block.body.program.convert(self.input, element);
+            let program = &mut block.body.program;
+            // A weight of zero would not hide a poison that the original kept from that variable.
+            let may_be_hidden =
+                self.columns[0].len() > 1 && load_of(&program.graph, self.input).is_none();
+            let input = if may_be_hidden { program.freeze(self.input) } else { self.input };
+            let input = program.convert(input, element);
             return block.vector(input, part);
         };
         let start = block.scalar(block.body.address_of(load), 0);

@@ -235,15 +235,12 @@ pub fn input(program: &mut Program, algebra: Algebra, terms: &[(Id, Id)]) -> Id 
     let one = program.number(algebra.precise, 1);
     let mut terms = terms.to_vec();
     terms.sort_by_key(|&(value, coefficient)| (!program.is_invariant(value), coefficient != one));
-    for (value, coefficient) in &mut terms {
-        // A float that is too large for the state's format may have a tiny coefficient.
-        if algebra.ty.is_float() && program.ty(*value) != algebra.ty {
-            *value = algebra.combine(program, &[(*value, *coefficient)]).unwrap_or(*coefficient);
-            *coefficient = one;
-        }
-        *value = algebra.adopt(program, *value, algebra.ty);
-    }
-    let total = algebra.combine(program, &terms).unwrap_or_else(|| program.number(algebra.ty, 0));
+    // Floats that the state's format cannot hold may cancel, or have tiny coefficients.
+    let floats = terms.iter().map(|term| program.ty(term.0)).filter(|ty| ty.is_float());
+    let ty = floats.chain([algebra.ty]).max_by_key(|ty| ty.bits()).unwrap_or(algebra.ty);
+    terms.iter_mut().for_each(|term| term.0 = algebra.adopt(program, term.0, ty));
+    let total = algebra.combine(program, &terms).unwrap_or_else(|| program.number(ty, 0));
+    let total = program.convert(total, algebra.ty.element);
     // Doubling multiplies an invariant input by powers of the matrix.
     if program.is_invariant(total) { algebra.reduce(program, total) } else { total }
 }

@@ -3,6 +3,8 @@
 mod screen;
 mod write;
 
+use std::cell::OnceCell;
+
 use either::Either;
 use rustc_hash::FxHashMap;
 
@@ -20,6 +22,8 @@ use crate::read::region::{self, Region};
 pub const DONE: &str = "espalier.blocked";
 /// The option that marks a copy that runs what large blocks leave, and is to get smaller ones.
 const TAIL: &str = "espalier.tail";
+/// The function attribute that counts the operations added so far, for later runs of the pass.
+const GROWTH: &str = "espalier-growth";
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
 
@@ -27,8 +31,8 @@ const COLD_FREQUENCY: f64 = 0.05;
 /// much of its function's work, and is not one of many inlined copies.
 const LEAST_SHARE: f64 = 0.25;
 
-/// Blocks loops until they have used up a `budget` of operations.
-pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
+/// Blocks loops until they have added `max_growth` operations.
+pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
     let stage = match round.point {
         Some(Point::BeforeVectorizers) => Stage::BeforeVectorizer,
         Some(Point::Last) => Stage::AfterVectorizer,
@@ -46,15 +50,17 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
     // Writing outdates the analyses, so the loops are found again after each one that changes.
     let mut declined = 0;
     loop {
+        let growth: usize = function.attribute(GROWTH).parse().unwrap_or(0);
         let lowering = function.target();
         let machine = Machine { hardware, lowering: &lowering };
         let planner = Planner {
             function,
             machine,
             stage,
-            budget: *budget,
+            budget: max_growth.saturating_sub(growth),
             is_small,
             depths: Depths::new(function),
+            all_work: OnceCell::new(),
         };
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
@@ -71,7 +77,7 @@ pub fn rebalance(function: &mut Function, round: Round, budget: &mut usize) {
                 });
             }
             if let Ok(planned) = verdict {
-                *budget -= planned.blocked.size();
+                function.set_attribute(GROWTH, &(growth + planned.blocked.size()).to_string());
                 write::write(function, planned);
                 break;
             }
@@ -104,6 +110,7 @@ struct Planner<'a, 'f> {
     budget: usize,
     is_small: bool,
     depths: Depths<'f>,
+    all_work: OnceCell<f64>,
 }
 
 impl<'f> Planner<'_, 'f> {
@@ -138,7 +145,7 @@ impl<'f> Planner<'_, 'f> {
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
             || function.frequency(l.header()) < COLD_FREQUENCY
-            || !reading.problem.exits.is_empty() && share_of_work(function, l) < LEAST_SHARE;
+            || !reading.problem.exits.is_empty() && self.share_of_work(region) < LEAST_SHARE;
         if is_cold && !is_tail(l) {
             return Err(Refusal::Cold);
         }
@@ -146,19 +153,19 @@ impl<'f> Planner<'_, 'f> {
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
         Ok(Planned { simple, reading, blocked })
     }
+
+    fn share_of_work(&self, region: &Region<'f>) -> f64 {
+        let work = |block: Block| {
+            let size = block.instructions().filter(|it| !it.is_debug_info()).count();
+            self.function.frequency(block) * size as f64
+        };
+        let all = self.all_work.get_or_init(|| self.function.blocks().map(work).sum());
+        region.blocks.iter().copied().map(work).sum::<f64>() / all
+    }
 }
 
 fn is_tail(l: Loop) -> bool {
     l.option(TAIL).is_some()
-}
-
-fn share_of_work(function: &Function, l: Loop) -> f64 {
-    let work = |block: Block| {
-        function.frequency(block)
-            * block.instructions().filter(|it| !it.is_debug_info()).count() as f64
-    };
-    let inside: f64 = function.blocks().filter(|&block| l.contains(block)).map(work).sum();
-    inside / function.blocks().map(work).sum::<f64>()
 }
 
 fn is_forbidden(l: Loop) -> bool {

@@ -258,6 +258,8 @@ impl<'f> Writer<'_, 'f> {
                     let initial = self.value(graph[id].operands[0]);
                     let phi = self.builder.phi(initial.ty());
                     phi.add_incoming(initial, setup);
+                    // Until the latch is there, LLVM must not take the first value for the only one.
+                    phi.add_incoming(self.builder.poison(initial.ty()), header);
                     self.values.set(id, *phi);
                     phis.push((id, phi));
                 }
@@ -280,7 +282,7 @@ impl<'f> Writer<'_, 'f> {
         self.builder.move_to_end(join);
         let nexts: Vec<_> = phis.iter().map(|(id, _)| self.value(graph.feeds[id].from)).collect();
         for ((id, phi), next) in phis.into_iter().zip(nexts) {
-            phi.add_incoming(next, latch);
+            phi.redirect_incoming(header, latch, next);
             let last = self.builder.phi(phi.ty());
             early_exits.iter().for_each(|&block| last.add_incoming(*phi, block));
             count_exit.inspect(|_| last.add_incoming(next, latch));
