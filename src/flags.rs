@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::toolchain;
+use crate::plugin;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,7 +31,7 @@ pub fn line(options: &Options) -> Result<Vec<u8>> {
         !options.link || major != "14",
         "LLVM 14's lld loads no plugins; there the compiler does the work, even with -flto"
     );
-    let plugin = toolchain::plugin_for(&major)?;
+    let plugin = plugin::for_llvm(&major)?;
     let path = plugin.as_os_str().as_bytes();
     // -Wl would split a path at its commas.
     let (words, last) = match (family, options.link) {

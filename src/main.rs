@@ -10,6 +10,7 @@ mod flags;
 mod generate;
 mod mlir;
 mod output;
+mod plugin;
 mod repl;
 mod show;
 mod source;
@@ -115,7 +116,7 @@ fn translate(
     let Some(pipeline) = &compile.passes else {
         return codegen::translate(program, options, format);
     };
-    let plugin = toolchain::find_plugin(compile.plugin.as_deref())?;
+    let plugin = plugin::find(compile.plugin.as_deref())?;
     let bitcode = codegen::translate(program, options, Format::Bitcode)?;
     toolchain::optimize(&bitcode, pipeline, &plugin, format)
 }

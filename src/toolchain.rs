@@ -1,24 +1,18 @@
 //! Runs `opt`, `llc`, the system's linker, and the programs that they make.
 
-use std::env;
 use std::ffi::CStr;
 use std::fs;
 use std::io::{self, Seek, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Once;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use inkwell::context::Context as LlvmContext;
-use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
+use anyhow::{Context, Result, bail, ensure};
 use inkwell::targets::TargetMachine;
 use tempfile::TempDir;
 
-const MAJOR: &str = env!("LLVM_MAJOR");
-const PLUGIN: &str = "libpasses.so";
 /// What makes this LLVM read and write `ptr`.
-const OPAQUE_POINTERS: Option<&CStr> =
+pub const OPAQUE_POINTERS: Option<&CStr> =
     if cfg!(feature = "llvm14") { Some(c"-opaque-pointers") } else { None };
 const SIGSEGV: i32 = 11;
 const SIGPIPE: i32 = 13;
@@ -35,41 +29,6 @@ impl Format {
         let is_bitcode = path.extension().is_some_and(|extension| extension == "bc");
         if is_bitcode { Self::Bitcode } else { Self::Text }
     }
-}
-
-pub fn context() -> LlvmContext {
-    static OPTIONS: Once = Once::new();
-    if let Some(option) = OPAQUE_POINTERS {
-        let arguments = [c"espalier".as_ptr(), option.as_ptr()];
-        // SAFETY: the count is right, and the strings are static.
-        OPTIONS.call_once(|| unsafe {
-            LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr())
-        });
-    }
-    LlvmContext::create()
-}
-
-/// The plugin's absolute path: `opt` would look for a bare name on the loader's path only.
-pub fn find_plugin(chosen: Option<&Path>) -> Result<PathBuf> {
-    if let Some(path) = chosen {
-        let found = path.canonicalize();
-        return found.with_context(|| format!("cannot find the plugin {}", path.display()));
-    }
-    plugin_for(MAJOR).map_err(|error| anyhow!("{error}, or pass --plugin"))
-}
-
-/// The absolute path of the plugin for one LLVM: in the driver's build folder, or under its prefix.
-pub fn plugin_for(major: &str) -> Result<PathBuf> {
-    let driver = env::current_exe()?;
-    let beside = (major == MAJOR).then(|| driver.with_file_name(PLUGIN));
-    let prefix = driver.ancestors().nth(2).unwrap_or(Path::new("/"));
-    let installed = prefix.join(format!("lib/espalier/llvm-{major}")).join(PLUGIN);
-    beside.iter().chain([&installed]).find_map(|path| path.canonicalize().ok()).with_context(|| {
-        format!(
-            "there is no plugin for LLVM {major} at {}: run `scripts/install --llvm {major}`",
-            installed.display()
-        )
-    })
 }
 
 /// `opt` with the plugin loaded, about to run `pipeline`.

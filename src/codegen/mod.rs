@@ -5,10 +5,14 @@ mod assignments;
 mod emitter;
 mod pl0;
 
+use std::sync::Once;
+
 use anyhow::{Result, ensure};
+use inkwell::context::Context;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 
 use crate::syntax::ast::{Body, Expression, Program};
-use crate::toolchain::{self, Format};
+use crate::toolchain::{Format, OPAQUE_POINTERS};
 use emitter::Emitter;
 
 #[derive(Clone, Copy)]
@@ -29,7 +33,7 @@ pub enum Purpose {
 pub fn translate(program: &Program, options: Options, format: Format) -> Result<Vec<u8>> {
     let is_expression = matches!(program.body, Body::Expression(_));
     ensure!(is_expression || !options.exit_code, "--exit-code is only for expressions");
-    let context = toolchain::context();
+    let context = context();
     let mut emitter = Emitter::new(&context, program)?;
     match &program.body {
         Body::Expression(expression) => emitter.expression_main(expression, options)?,
@@ -41,6 +45,18 @@ pub fn translate(program: &Program, options: Options, format: Format) -> Result<
         Format::Text => module.print_to_string().to_bytes().to_vec(),
         Format::Bitcode => module.write_bitcode_to_memory().as_slice().to_vec(),
     })
+}
+
+fn context() -> Context {
+    static OPTIONS: Once = Once::new();
+    if let Some(option) = OPAQUE_POINTERS {
+        let arguments = [c"espalier".as_ptr(), option.as_ptr()];
+        // SAFETY: the count is right, and the strings are static.
+        OPTIONS.call_once(|| unsafe {
+            LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr())
+        });
+    }
+    Context::create()
 }
 
 impl Emitter<'_> {

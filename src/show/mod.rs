@@ -17,8 +17,8 @@ use tempfile::TempDir;
 use crate::cli::Input;
 use crate::codegen::{self, Purpose};
 use crate::output::Destination;
-use crate::syntax;
 use crate::toolchain::{self, Format};
+use crate::{plugin, syntax};
 use page::{Comparison, Side};
 use picture::Picture;
 
@@ -76,7 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
     let output = options.output.clone().unwrap_or(default);
     let destination = Destination::new(&output)?.sparing(&input.file)?;
 
-    let plugin = toolchain::find_plugin(options.plugin.as_deref())?;
+    let plugin = plugin::find(options.plugin.as_deref())?;
     let module = read(options, &plugin)?;
     let scratch = || TempDir::new().context("cannot make a temporary folder");
     let (old, new) = (scratch()?, scratch()?);

@@ -26,6 +26,7 @@ mod problem;
 mod program;
 mod promote;
 mod recurrences;
+mod shape;
 mod system;
 
 use log::debug;
@@ -34,8 +35,9 @@ pub use assemble::Blocked;
 pub use problem::{Exit, Limit, Problem};
 
 use self::body::Body;
+use self::shape::{Shape, shapes};
 use self::system::{Mode, System};
-use super::{Hardware, Id, Machine, Op, Refusal, Work, tree};
+use super::{Id, Machine, Refusal, tree};
 
 /// The most operations in a loop that is considered, and in the code that is added for it.
 pub const LARGEST_BODY: usize = 400;
@@ -48,30 +50,10 @@ const LEAST_SPEEDUP: f64 = 1.3;
 const LONG_RUN: u32 = 3000;
 /// And for the tail: what large blocks leave over, and runs that are too short for one.
 const TAIL_RUN: u32 = 24;
-/// The most vectors or scalars that a block has of each value.
-const MOST_PARTS: u32 = 8;
 /// What each added operation counts for, in cycles of a long run.
 const PRICE_OF_SIZE: f64 = 0.5;
 /// The cycles of loop control that unrolling takes off an iteration of the original.
 const LOOP_CONTROL: f64 = 0.5;
-/// The narrowest vector worth using, in bits.
-const NARROWEST_VECTOR: u32 = 128;
-
-/// How a block of iterations is laid out.
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    pub iterations: u32,
-    /// The lanes of a vector, or one for scalar code.
-    pub width: u32,
-    /// Whether integer sums take the form of [`cascade`].
-    pub cascades: bool,
-}
-
-impl Shape {
-    fn cascade(self, system: &System) -> Option<&cascade::Cascade> {
-        system.cascade.as_ref().filter(|_| self.cascades)
-    }
-}
 
 /// Which loops are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,57 +161,4 @@ pub fn linear_phis(problem: &Problem, machine: Machine) -> Vec<(Id, bool)> {
         system.phis.into_iter().map(move |phi| (phi, accumulates))
     };
     systems.into_iter().flatten().flat_map(phis).collect()
-}
-
-/// The shapes worth trying, smallest first.
-fn shapes(
-    body: &Body,
-    systems: &[System],
-    hardware: &Hardware,
-) -> impl Iterator<Item = Shape> + use<> {
-    let bits = systems.iter().map(|system| system.algebra.ty.bits()).max().unwrap_or(64);
-    let natural = hardware.vector_bits / bits;
-    let natural = if natural.is_power_of_two() && may_widen(body, systems) { natural } else { 0 };
-    let elements = systems.iter().filter_map(|system| system.cascade.as_ref());
-    let elements = elements.map(cascade::Cascade::elements).max();
-
-    let mut layouts = vec![(1, false, 1)];
-    for width in [natural / 2, natural] {
-        if width > 1 && width * bits >= NARROWEST_VECTOR {
-            layouts.push((width, false, 1));
-        }
-    }
-    if let Some(elements) = elements.filter(|_| natural > 1) {
-        // A cascade's lanes may be narrower than its state.
-        let widths = [natural].into_iter().chain((bits == 64).then_some(2 * natural));
-        layouts.extend(widths.map(|width| (width, true, elements)));
-    }
-    // A block of leaps is the same few operations whatever its size.
-    let has_work = body.program.graph.has(Op::Store)
-        || !body.problem.exits.is_empty()
-        || body.serial.is_some();
-    let leaps = !has_work && systems.iter().all(|it| it.mode == Mode::Leap);
-    let most_parts = if leaps { MOST_PARTS * MOST_PARTS } else { MOST_PARTS };
-    layouts.into_iter().flat_map(move |(width, cascades, elements)| {
-        let sizes = (0..10).map(|exponent| 1 << exponent).filter(move |iterations| {
-            let lanes = iterations * elements;
-            lanes > 1 && lanes % width == 0 && lanes / width <= most_parts
-        });
-        sizes.map(move |iterations| Shape { iterations, width, cascades })
-    })
-}
-
-/// Whether iterations can be the lanes of vectors.
-fn may_widen(body: &Body, systems: &[System]) -> bool {
-    let graph = &body.program.graph;
-    let suits_lanes = |id: &Id| {
-        let node = &graph[*id];
-        let is_number = node.ty.is_number();
-        let carries = node.op == Op::Phi && !body.problem.steps.contains_key(id);
-        let is_call = node.op == Op::Other(Work::Call) || node.has_effects();
-        (is_number || !carries) && !node.ty.is_vector() && !is_call
-    };
-    // A vector of states needs loads that the exit they decide might have prevented.
-    let decides_exit = || systems.iter().any(|system| system.decides_exit);
-    body.reorders && body.serial.is_none() && !decides_exit() && graph.order.iter().all(suits_lanes)
 }

@@ -46,9 +46,32 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     let rest = Rest::copy(&builder, simple, preheader, &[&FINAL, tail.as_slice()].concat());
     let mut writer = Writer { builder, blocked, values, next: rest.entrance };
 
+    enter(&mut writer, [preheader, header, latch], &phis, &rest);
+    let join = writer.body(latch);
+    writer.operations(&blocked.join);
+    let resume = |phi: &Instruction| {
+        let found = blocked.resume.iter().find(|(id, _)| writer.values.get(*id) == **phi);
+        writer.value(found.expect("every phi resumes").1)
+    };
+    let resume: Vec<Value> = phis.iter().map(resume).collect();
+    rest.start_from(join, &resume);
+    leave(&writer, [header, latch], &phis, &resume, &rest);
+    if let Some(&count) = reading.problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
+        bypass_warm_up(&writer, count, [preheader, header], &rest);
+    }
+}
+
+/// Writes the tests and the set-up that lead to the blocks.
+fn enter<'f>(
+    writer: &mut Writer<'_, 'f>,
+    [preheader, header, latch]: [Block<'f>; 3],
+    phis: &[Instruction<'f>],
+    rest: &Rest<'f>,
+) {
+    let blocked = writer.blocked;
     let entry = writer.block(c"blocked.entry");
     let from = match blocked.warm_up {
-        Some(iterations) => warm_up(&writer, [preheader, header, latch, entry], iterations),
+        Some(iterations) => warm_up(writer, [preheader, header, latch, entry], iterations),
         None => preheader,
     };
     let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(from)).collect();
@@ -66,29 +89,25 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
             phi.redirect_incoming(preheader, short, value);
         }
     }
-    let mut failures = Vec::from_iter(is_long.map(|it| writer.go_on_if(it, rest.entrance)));
-    writer.operations(&blocked.setup);
-    failures.extend(blocked.is_safe.map(|id| writer.go_on_if(writer.value(id), rest.entrance)));
-
-    let join = writer.body(latch);
-    writer.operations(&blocked.join);
-    let resume = |phi: &Instruction| {
-        let found = blocked.resume.iter().find(|(id, _)| writer.values.get(*id) == **phi);
-        writer.value(found.expect("every phi resumes").1)
+    let fail_unless = |writer: &Writer<'_, 'f>, condition: Option<Value<'f>>| {
+        condition.inspect(|&it| rest.start_from(writer.go_on_if(it, rest.entrance), &initial));
     };
-    let resume: Vec<Value> = phis.iter().map(resume).collect();
-    for ((phi, &resume), &initial) in rest.phis.iter().zip(&resume).zip(&initial) {
-        phi.add_incoming(resume, join);
-        failures.iter().for_each(|&block| phi.add_incoming(initial, block));
-    }
+    fail_unless(writer, is_long);
+    writer.operations(&blocked.setup);
+    fail_unless(writer, blocked.is_safe.map(|id| writer.value(id)));
+}
 
-    if let Some(&count) = reading.problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
-        bypass_warm_up(&writer, count, [preheader, header], &rest);
-    }
-
-    writer.builder.move_to_end(join);
+/// Ends the join: on to the copy or, if nothing is left, out of the loop.
+fn leave<'f>(
+    writer: &Writer<'_, 'f>,
+    [header, latch]: [Block<'f>; 2],
+    phis: &[Instruction<'f>],
+    resume: &[Value<'f>],
+    rest: &Rest<'f>,
+) {
+    let join = writer.builder.block();
     let exit = latch.successors().find(|&block| block != header);
-    let Some((is_done, exit)) = blocked.is_done.zip(exit) else {
+    let Some((is_done, exit)) = writer.blocked.is_done.zip(exit) else {
         return writer.builder.jump(rest.entrance);
     };
     writer.builder.branch(writer.value(is_done), [exit, rest.entrance], None);
@@ -141,6 +160,11 @@ impl<'f> Rest<'f> {
         let phis = header.phis().map(start).collect();
         builder.jump(header);
         Self { entrance, phis }
+    }
+
+    /// Gives the phis their values for when `block` leads here.
+    fn start_from(&self, block: Block<'f>, values: &[Value<'f>]) {
+        self.phis.iter().zip(values).for_each(|(phi, &value)| phi.add_incoming(value, block));
     }
 }
 
