@@ -1,9 +1,7 @@
 //! Matrices and vectors over whichever operator a recurrence joins with.
 
-use rustc_hash::FxHashMap;
-
-use super::program::{Program, Section};
-use crate::plan::{Flags, Id, Op, Operator, Predicate, Refusal, Type};
+use super::program::Program;
+use crate::plan::{Flags, Id, Op, Operator, Type};
 
 /// The arithmetic of one recurrence. Only sums have coefficients other than zero and one.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +22,11 @@ pub struct Algebra {
 pub type Matrix = Vec<Vec<Id>>;
 
 impl Algebra {
+    /// Whether its results depend on how its operations are grouped.
+    pub fn rounds(&self) -> bool {
+        self.ty.is_float() && !Operator::EXTREMA.contains(&self.operator)
+    }
+
     /// A value of the original loop, in `ty`.
     pub fn adopt(&self, program: &mut Program, value: Id, ty: Type) -> Id {
         match (program.graph[value].int_value(), self.modulus) {
@@ -145,39 +148,6 @@ impl Algebra {
             Operator::And => program.number(self.ty, -1),
             _ => initial,
         }
-    }
-
-    /// The conditions under which no float power overflows, and the highest is not subnormal.
-    pub fn guard(&self, program: &mut Program, powers: &[Matrix]) -> Result<Vec<Id>, Refusal> {
-        let Some(kind) = self.ty.float_kind() else { return Ok(Vec::new()) };
-        let (low, high) = (2f64.powi(1 - kind.max_exponent()), 2f64.powi(kind.max_exponent()));
-        let [least, most] = [low, high].map(|bound| program.op(Op::float(bound), self.ty, &[]));
-        let (mut tests, mut total) = (Vec::new(), None);
-        for (exponent, power) in powers.iter().enumerate() {
-            let is_highest = exponent == powers.len() - 1;
-            for &entry in power.iter().flatten() {
-                if program.section(entry) == Section::Constant {
-                    let size = program.estimate(entry, &mut FxHashMap::default()).abs();
-                    let may_be_tiny = !is_highest || program.is_number(entry, 0);
-                    if !(size <= high && (may_be_tiny || size >= low)) {
-                        return Err(Refusal::PowersOutOfRange);
-                    }
-                    continue;
-                }
-                let entry = program.convert(entry, self.ty.element);
-                let size = program.op(Op::Abs, self.ty, &[entry]);
-                tests.extend(is_highest.then_some([size, least]));
-                total = Some(
-                    total.map_or(size, |it| program.binary(Op::Join(Operator::Add), it, size)),
-                );
-            }
-        }
-        tests.extend(total.map(|total| [most, total]));
-        let holds = |[larger, smaller]: [Id; 2]| {
-            let holds = program.binary(Op::Compare(Predicate::AtLeast), larger, smaller);
-            if self.ty.is_vector() { program.op(Op::All, Type::BOOL, &[holds]) } else { holds }
-        };
-        Ok(tests.into_iter().map(holds).collect())
     }
 }
 

@@ -39,6 +39,8 @@ pub enum History {
     Before(Id),
     /// One value for each part of a block.
     Parts(Vec<Id>),
+    /// This for each part, before every block and not only the first.
+    Always(Id),
 }
 
 impl<'a> Block<'a> {
@@ -46,9 +48,9 @@ impl<'a> Block<'a> {
         let program = &mut body.program;
         let [zero, size] =
             [0, shape.iterations.into()].map(|value| program.number(Type::INDEX, value));
-        let counter = program.place(Node::new(Op::Phi, Type::INDEX, &[zero]), Section::Body);
+        let counter = program.phi(zero);
         let from = program.binary(Op::Join(Operator::Add), counter, size);
-        program.graph.feeds.insert(counter, Feed { from, distance: 1 });
+        program.feed(&[counter], [from]);
         let direction =
             body.problem.accesses.iter().filter_map(|access| access.step).map(i64::signum);
         Self {
@@ -79,6 +81,15 @@ impl<'a> Block<'a> {
         let program = &mut self.body.program;
         let phi = program.place(Node::new(Op::Phi, program.ty(last), &[last]), Section::Template);
         self.histories.insert(phi, history);
+        phi
+    }
+
+    /// A template phi that is `part` throughout every block. If it is then fed, that is what it
+    /// yields for the iterations before the block.
+    pub fn uniform(&mut self, part: Id) -> Id {
+        let lane = self.extract(part, 0);
+        let phi = self.delay(lane, History::Always(part));
+        self.feed(phi, phi, self.iterations);
         phi
     }
 
@@ -209,7 +220,7 @@ impl<'a> Block<'a> {
             if ty.is_int() && !ty.is_vector() && self.histories.contains_key(&phi) {
                 from = self.body.program.op(Op::Pin, ty, &[from]);
             }
-            self.body.program.graph.feeds.insert(carried, Feed { from, distance: 1 });
+            self.body.program.feed(&[carried], [from]);
             closed += 1;
         }
     }
@@ -339,6 +350,7 @@ impl<'a> Block<'a> {
         let last = self.body.program.graph[phi].operands[0];
         let (width, is_last) = (self.width, part == self.parts() - 1);
         let initial = match self.histories.get(&phi).cloned().unwrap_or(History::Before(last)) {
+            History::Always(part) => return part,
             History::Parts(parts) => parts[part as usize],
             History::Before(before) => {
                 let [before, last] = [before, last].map(|id| self.body.program.splat(id, width));
@@ -350,9 +362,7 @@ impl<'a> Block<'a> {
                 }
             }
         };
-        let program = &mut self.body.program;
-        let carried =
-            program.place(Node::new(Op::Phi, program.ty(initial), &[initial]), Section::Body);
+        let carried = self.body.program.phi(initial);
         self.carried.push(((phi, part), carried));
         carried
     }

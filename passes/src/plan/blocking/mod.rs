@@ -17,6 +17,7 @@ mod block;
 mod body;
 mod cascade;
 mod count;
+mod floats;
 mod hazards;
 mod linear;
 mod lookahead;

@@ -165,14 +165,21 @@ impl Program {
         initial: &[Id],
         step: impl FnOnce(&mut Self, &[Id]) -> Vec<Id>,
     ) -> Vec<Id> {
-        let phi = |&initial: &Id| {
-            self.place(Node::new(Op::Phi, self.ty(initial), &[initial]), Section::Body)
-        };
-        let phis: Vec<_> = initial.iter().map(phi).collect();
-        for (&phi, from) in phis.iter().zip(step(self, &phis)) {
-            self.graph.feeds.insert(phi, Feed { from, distance: 1 });
-        }
+        let phis: Vec<_> = initial.iter().map(|&initial| self.phi(initial)).collect();
+        let next = step(self, &phis);
+        self.feed(&phis, next);
         phis
+    }
+
+    /// A phi of the body, to be fed later.
+    pub fn phi(&mut self, initial: Id) -> Id {
+        self.place(Node::new(Op::Phi, self.ty(initial), &[initial]), Section::Body)
+    }
+
+    /// Gives phis of the body their values for the next block.
+    pub fn feed(&mut self, phis: &[Id], next: impl IntoIterator<Item = Id>) {
+        let feeds = next.into_iter().map(|from| Feed { from, distance: 1 });
+        self.graph.feeds.extend(phis.iter().copied().zip(feeds));
     }
 
     /// The approximate value of a float that is computed at compile time.
@@ -219,6 +226,7 @@ impl Program {
             (Op::Cast(Cast::Truncate | Cast::SignExtend | Cast::Float), &[Some(a)]) => a,
             (Op::Cast(Cast::ZeroExtend), &[Some(a @ 0..)]) => a,
             (Op::Join(Operator::Mul), [Some(0), _] | [_, Some(0)]) => 0,
+
             (Op::Join(Operator::Add | Operator::Xor) | Op::Sub | Op::Offset, [_, Some(0)])
             | (Op::Join(Operator::Mul), [_, Some(1)]) => return Some(node.operands[0]),
             (Op::Join(Operator::Add), [Some(0), _]) | (Op::Join(Operator::Mul), [Some(1), _]) => {

@@ -65,6 +65,7 @@ impl<'a> Recurrences<'a> {
                 block.carried(phi, block.parts() - 1);
             }
         }
+        self.lookaheads.iter().for_each(|(_, lookahead)| lookahead.close(block));
         block.close();
     }
 

@@ -160,6 +160,10 @@ fn read(
     if algebra.ty.is_float() && algebra.operator == Operator::Mul && !varies {
         return Err(Refusal::NeedsFastMath);
     }
+    // A loop may wait for a sum to stop changing, which regrouped it might never do.
+    if decides_exit && algebra.rounds() {
+        return Err(Refusal::FloatDecidesExit);
+    }
     let is_identity = phis.len() == 1 && body.program.is_number(matrix[0][0], 1);
     let mut system = System {
         phis,
