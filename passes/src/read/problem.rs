@@ -249,7 +249,9 @@ impl<'f> Reader<'f> {
         let is_word = ty.is_int() && (8..=64).contains(&ty.bits());
         let is_known = problem.graph[limit].is_given()
             && self.is_arithmetic_on_inductions(counter, &mut { MOST_COPIED });
-        (approaches && is_word && is_known).then_some(Limit { counter, step, comparison, limit })
+        let found = Limit { counter, step, comparison, limit };
+        (approaches && is_word && is_known && !found.always_may_wrap(&problem.graph))
+            .then_some(found)
     }
 
     /// Makes each phi start from what the original loop has for it at the end of an iteration.

@@ -6,7 +6,7 @@ use super::block::Block;
 use super::body::Body;
 use super::problem::Limit;
 use super::program::Section;
-use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Predicate, Type};
+use crate::plan::{Cast, Comparison, Graph, Id, Node, Op, Operator, Predicate, Type};
 
 pub struct Count {
     pub available: Id,
@@ -79,8 +79,7 @@ fn within(body: &mut Body, limit: &Limit) -> Id {
     let first = body.first_value(counter);
     let program = &mut body.program;
     let ty = program.ty(first);
-    // Flipping the sign bit makes the order unsigned, and flipping every bit makes it ascend.
-    let flips = i64::from(comparison.signed) << (ty.bits() - 1) ^ -i64::from(!comparison.less);
+    let flips = flips(comparison, ty);
     let [first, limit] = [first, limit].map(|id| {
         let (id, flips) = (program.freeze(id), program.number(ty, flips));
         program.binary(Op::Join(Operator::Xor), id, flips)
@@ -99,4 +98,22 @@ fn within(body: &mut Body, limit: &Limit) -> Id {
     let mask = program.op(Op::Cast(Cast::SignExtend), ty, &[is_exact]);
     let count = program.binary(Op::Join(Operator::And), count, mask);
     program.convert(count, Type::INDEX.element)
+}
+
+impl Limit {
+    /// Whether the limit is a constant so near the end of its type that [`within`] always gives up.
+    pub fn always_may_wrap(&self, graph: &Graph) -> bool {
+        let Node { ty, .. } = graph[self.limit];
+        graph[self.limit].int_value().is_some_and(|limit| {
+            let last = (limit ^ flips(self.comparison, ty))
+                .wrapping_sub((!self.comparison.or_equal).into());
+            let room = (!last as u64) & u64::MAX >> (64 - ty.bits());
+            room < self.step.unsigned_abs()
+        })
+    }
+}
+
+/// Flipping the sign bit makes the order unsigned, and flipping every bit makes it ascend.
+fn flips(comparison: Comparison, ty: Type) -> i64 {
+    i64::from(comparison.signed) << (ty.bits() - 1) ^ -i64::from(!comparison.less)
 }
