@@ -24,6 +24,8 @@ use crate::rebalance::write;
 const FINAL: [&str; 2] = [DONE, "llvm.loop.unroll.disable"];
 /// How much likelier a branch's usual side is taken to be.
 const USUALLY: u32 = 64;
+/// The odds of a long and of a short run. Only the short one would notice a taken branch.
+const SHORT_FIRST: [u32; 2] = [2, 3];
 
 pub struct Planned<'a, 'f> {
     pub simple: SimpleLoop<'a, 'f>,
@@ -83,14 +85,18 @@ fn enter<'f>(
         latch.take_loop_options(latch, &[DONE]);
         let tail = blocked.available.zip(blocked.least_tail);
         let gains = tail.map(|(count, least)| writer.is_at_least(writer.value(count), least));
-        let short =
-            writer.go_on_if(gains.or_else(|| is_long.take()).expect("it is counted"), header);
+        let short = writer.go_on_if(
+            gains.or_else(|| is_long.take()).expect("it is counted"),
+            header,
+            Some(SHORT_FIRST),
+        );
         for (phi, &value) in phis.iter().zip(&initial) {
             phi.redirect_incoming(preheader, short, value);
         }
     }
     let fail_unless = |writer: &Writer<'_, 'f>, condition: Option<Value<'f>>| {
-        condition.inspect(|&it| rest.start_from(writer.go_on_if(it, rest.entrance), &initial));
+        condition
+            .inspect(|&it| rest.start_from(writer.go_on_if(it, rest.entrance, None), &initial));
     };
     fail_unless(writer, is_long);
     writer.operations(&blocked.setup);
@@ -247,9 +253,14 @@ impl<'f> Writer<'_, 'f> {
     }
 
     /// Goes on in a new block if `condition` holds. Returns the block that otherwise leaves.
-    fn go_on_if(&self, condition: Value<'f>, otherwise: Block<'f>) -> Block<'f> {
+    fn go_on_if(
+        &self,
+        condition: Value<'f>,
+        otherwise: Block<'f>,
+        odds: Option<[u32; 2]>,
+    ) -> Block<'f> {
         let (testing, next) = (self.builder.block(), self.block(c"blocked.setup"));
-        self.builder.branch(condition, [next, otherwise], None);
+        self.builder.branch(condition, [next, otherwise], odds);
         self.builder.move_to_end(next);
         testing
     }

@@ -46,7 +46,8 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
         {
             continue;
         }
-        // Around a blocked loop, each has one turn: after unrolling, which a pin would prevent.
+        // A blocked loop and its copies have one turn each. The original's comes after unrolling, which
+        // a pin would prevent.
         let is_blocked = region.of_loop.filter(|it| it.option(loops::DONE).is_some());
         let unrolls = is_blocked.map(|it| it.option("llvm.loop.unroll.disable").is_none());
         if point.is_some() && unrolls == Some(is_early) {
@@ -69,7 +70,11 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
             }
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
-        let check = |(tree, verdict): (_, Verdict)| checked(&code.graph, tree, verdict?);
+        let check = |(tree, verdict): (_, Verdict)| match verdict? {
+            // Beside a blocked loop only short runs are left, which would not repay a guard.
+            Rewrite { guard: Some(_), .. } if unrolls == Some(true) => Err(Refusal::TooShort),
+            rewrite => checked(&code.graph, tree, rewrite),
+        };
         let verdicts: Vec<_> = trees.iter().zip(verdicts).map(check).collect();
         for (tree, verdict) in trees.iter().zip(&verdicts) {
             let is_news = matches!(verdict, Ok(_) | Err(Refusal::FailedCheck(_)));
