@@ -20,15 +20,20 @@ struct Cost {
 pub fn report(rows: &[Row], compilers: &Compilers) -> Result<()> {
     let pair = [&compilers.plugin, &compilers.clang];
     // The two compiles of a file are neighbours in the queue, so they meet the same conditions.
-    let queue = units(rows).into_iter().flat_map(|unit| [(unit, 0), (unit, 1)]);
-    let costs: Vec<_> = queue
-        .par_bridge()
-        .map(|(unit, side)| measure(unit, pair[side]).map(|cost| (unit, side, cost)))
-        .collect::<Result<_>>()?;
+    // A long one still varies by more than the plugin costs, so the best of three counts.
+    let queue: Vec<_> = units(rows).into_iter().flat_map(|unit| [(unit, 0), (unit, 1)]).collect();
+    let mut costs = vec![Cost { seconds: f64::INFINITY, bytes: 0.0 }; queue.len()];
+    for _ in 0..3 {
+        queue.iter().zip(&mut costs).par_bridge().try_for_each(|(&(unit, side), best)| {
+            let cost = measure(unit, pair[side])?;
+            *best = Cost { seconds: cost.seconds.min(best.seconds), ..cost };
+            anyhow::Ok(())
+        })?;
+    }
 
     let mut libraries = BTreeMap::<&str, [Cost; 2]>::new();
     let mut total = [Cost::default(); 2];
-    for (unit, side, cost) in costs {
+    for ((unit, side), cost) in queue.into_iter().zip(costs) {
         for sums in [libraries.entry(&unit.library.name).or_default(), &mut total] {
             sums[side].seconds += cost.seconds;
             sums[side].bytes += cost.bytes;
