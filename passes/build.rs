@@ -19,6 +19,7 @@ fn main() {
     println!("cargo::rustc-env=LLVM_MAJORS={} to {}", MAJORS.start(), MAJORS.end());
     println!("cargo::rustc-check-cfg=cfg(crate_host)");
     let mut sources = vec![
+        "src/host/pipeline_text.cpp",
         "src/ir/bridge/addresses.cpp",
         "src/ir/bridge/analyses.cpp",
         "src/ir/bridge/cleanup.cpp",

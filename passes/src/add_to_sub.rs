@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 use crate::ir::{self, Builder, Function, Instruction, Opcode};
 use crate::parameters::{Kind, Parameter, Parameters};
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::sites::{self, Sites};
 
 pub const NAME: &str = "add-to-sub";
@@ -24,7 +24,7 @@ const DROP: Parameter = Parameter { name: "drop", kind: Kind::Switch };
 const SITE: Parameter = Parameter { name: "site", kind: Kind::Count };
 pub const PARAMETERS: &[Parameter] = &[MUTATE, DROP, SITE];
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     let edit = match [MUTATE, DROP].map(|switch| parameters.get(switch).unwrap_or(false)) {
         [false, false] => Edit::Negate,
         [true, false] => Edit::Mutate,

@@ -13,14 +13,14 @@
 
 use crate::ir::{Cleanup, Function};
 use crate::parameters::Parameters;
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::rebalance;
 
 pub const NAME: &str = "mem2reg-rebalance";
 
 /// The parameters are the rebalancer's.
-pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionPass> {
-    Box::new(Mem2RegRebalance(rebalance::build(parameters, point)))
+pub fn build(parameters: &Parameters, placement: Option<Placement>) -> Box<dyn FunctionPass> {
+    Box::new(Mem2RegRebalance(rebalance::build(parameters, placement)))
 }
 
 struct Mem2RegRebalance(Box<dyn FunctionPass>);

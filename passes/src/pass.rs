@@ -1,5 +1,7 @@
 //! What a pass is: its row in the table, and what a host calls on it.
 
+use std::sync::{Arc, OnceLock};
+
 use crate::ir::Function;
 use crate::parameters::{Parameter, Parameters};
 
@@ -9,7 +11,7 @@ pub struct Entry {
     pub parameters: &'static [Parameter],
     pub role: Role,
     /// Makes the pass for a point of a compiler's pipeline, or for where a user named it.
-    pub build: fn(&Parameters, Option<Point>) -> Box<dyn FunctionPass>,
+    pub build: fn(&Parameters, Option<Placement>) -> Box<dyn FunctionPass>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,4 +39,23 @@ pub trait FunctionPass {
 pub enum Point {
     BeforeVectorizers,
     Last,
+}
+
+/// Where a pass stands in a compiler's own pipeline.
+#[derive(Clone)]
+pub struct Placement {
+    pub point: Point,
+    /// Set once the pipeline is complete, which is after its early passes have been made.
+    pub permissions: Arc<OnceLock<Permissions>>,
+}
+
+/// What the compiler's flags let its own loop passes do, and so this plugin's too.
+#[derive(Clone, Copy, Debug)]
+pub struct Permissions {
+    pub unrolling: bool,
+    pub vectors: bool,
+}
+
+impl Permissions {
+    pub const ALL: Self = Self { unrolling: true, vectors: true };
 }

@@ -6,7 +6,7 @@ use std::sync::Once;
 
 use crate::ir::Function;
 use crate::parameters::Parameters;
-use crate::pass::{Entry, FunctionPass, Point, Role};
+use crate::pass::{Entry, FunctionPass, Placement, Point, Role};
 use crate::{PASSES, rebalance, report};
 
 /// How clang, which has no flag for a plugin's passes or parameters, is given them.
@@ -73,16 +73,16 @@ pub fn named(text: &str) -> Result<Option<Scheduled>, String> {
     Request::parse(text)?.map(|request| request.build(None)).transpose()
 }
 
-/// The passes that run at `point` of a compiler's own pipeline.
-pub fn automatic(point: Point, phase: Phase) -> Result<Vec<Scheduled>, String> {
+/// The passes that run at one place in a compiler's own pipeline.
+pub fn automatic(placement: &Placement, phase: Phase) -> Result<Vec<Scheduled>, String> {
     let options = env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
-    listed(&options.to_string_lossy(), point, phase)
+    listed(&options.to_string_lossy(), placement, phase)
         .map_err(|message| format!("in {OPTIONS_VARIABLE}: {message}"))
 }
 
 /// The passes of a comma-separated list run last, in its order. In an optimizing compiler the
 /// rebalancer also runs early, and unasked, ahead of the list.
-fn listed(options: &str, point: Point, phase: Phase) -> Result<Vec<Scheduled>, String> {
+fn listed(options: &str, placement: &Placement, phase: Phase) -> Result<Vec<Scheduled>, String> {
     let optimizes = phase != Phase::Unoptimized;
     let mut requests = Vec::new();
     // The rebalancer's parameters may come without its name.
@@ -108,10 +108,10 @@ fn listed(options: &str, point: Point, phase: Phase) -> Result<Vec<Scheduled>, S
     }
     let mut scheduled = Vec::new();
     for request in requests {
-        let own_point = (optimizes && is_rebalancer(&request)).then_some(point);
-        if own_point.is_some() || point == Point::Last {
-            let mut next = request.build(own_point)?;
-            if own_point.is_some() && phase == Phase::PreLink {
+        let is_placed = optimizes && is_rebalancer(&request);
+        if is_placed || placement.point == Point::Last {
+            let mut next = request.build(is_placed.then(|| placement.clone()))?;
+            if is_placed && phase == Phase::PreLink {
                 next.pass = Box::new(rebalance::LeftToLinker);
             }
             scheduled.push(next);
@@ -144,14 +144,14 @@ impl<'a> Request<'a> {
         Ok(None)
     }
 
-    fn build(&self, point: Option<Point>) -> Result<Scheduled, String> {
+    fn build(&self, placement: Option<Placement>) -> Result<Scheduled, String> {
         let Entry { name, parameters, build, .. } = PASSES[self.slot];
         let given = self.parameters.join(";");
         Ok(Scheduled {
             slot: self.slot,
             text: if given.is_empty() { name.to_owned() } else { format!("{name}<{given}>") },
-            is_required: point.is_none(),
-            pass: build(&Parameters::parse(name, parameters, &given)?, point),
+            is_required: placement.is_none(),
+            pass: build(&Parameters::parse(name, parameters, &given)?, placement),
         })
     }
 }

@@ -26,7 +26,7 @@ enum class Change : uint8_t { Nothing, Instructions, Blocks };
 
 extern "C" {
 bool espalier_parse_pass(Text Name, Manager *To);
-void espalier_extend_pipeline(Hook Where, bool Optimizes, Manager *To);
+void espalier_extend_pipeline(Hook Where, unsigned Level, Manager *To, ModulePassManager *Modules);
 Text espalier_pass_name(size_t Slot);
 Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses, bool IsAlone);
 void espalier_finish_pass(void *Pass);
@@ -116,7 +116,7 @@ static auto extendAt(Hook Where) {
   return [Where](auto &To, OptimizationLevel Level, auto... Phase) {
     Manager Wrapped = wrap(To);
     espalier_extend_pipeline((isPreLink(Phase) || ...) ? Hook::PreLinkLast : Where,
-                             Level != OptimizationLevel::O0, &Wrapped);
+                             Level.getSpeedupLevel(), &Wrapped, Wrapped.Modules);
   };
 }
 

@@ -65,11 +65,14 @@ unsafe extern "C" fn espalier_parse_pass(text: Text, manager: *mut Manager) -> b
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn espalier_extend_pipeline(hook: Hook, optimizes: bool, manager: *mut Manager) {
-    for scheduled in hook.passes(optimizes) {
-        // SAFETY: the bridge passes a live manager.
-        unsafe { add(manager, scheduled) }
-    }
+unsafe extern "C" fn espalier_extend_pipeline(
+    hook: Hook,
+    level: u32,
+    manager: *mut Manager,
+    modules: *mut c_void,
+) {
+    // SAFETY: the bridge passes a live manager, and `modules` is what that wraps, or null.
+    unsafe { hook.passes(level, modules).into_iter().for_each(|pass| add(manager, pass)) }
 }
 
 #[unsafe(no_mangle)]

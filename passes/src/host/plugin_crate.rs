@@ -8,7 +8,8 @@ use llvm_plugin::inkwell::module::Module;
 use llvm_plugin::inkwell::values::{AsValueRef, FunctionValue};
 use llvm_plugin::{
     FunctionAnalysisManager, FunctionPassManager, LlvmFunctionPass, LlvmModulePass,
-    ModuleAnalysisManager, OptimizationLevel, PassBuilder, PipelineParsing, PreservedAnalyses,
+    ModuleAnalysisManager, ModulePassManager, OptimizationLevel, PassBuilder, PipelineParsing,
+    PreservedAnalyses,
 };
 
 use super::hook::Hook;
@@ -42,14 +43,15 @@ fn register(builder: &mut PassBuilder) {
         parse(text, |pass| manager.add_pass(pass))
     });
     builder.add_vectorizer_start_ep_callback(|manager, level| {
-        automatic(Hook::VectorizerStart, level).for_each(|pass| manager.add_pass(pass));
+        automatic(Hook::VectorizerStart, level, None).for_each(|pass| manager.add_pass(pass));
     });
     builder.add_optimizer_last_ep_callback(|manager, level| {
-        automatic(Hook::OptimizerLast, level).for_each(|pass| manager.add_pass(pass));
+        automatic(Hook::OptimizerLast, level, Some(manager))
+            .for_each(|pass| manager.add_pass(pass));
     });
     #[cfg(not(feature = "llvm14"))]
     builder.add_full_lto_last_ep_callback(|manager, level| {
-        automatic(Hook::FullLtoLast, level).for_each(|pass| manager.add_pass(pass));
+        automatic(Hook::FullLtoLast, level, Some(manager)).for_each(|pass| manager.add_pass(pass));
     });
 }
 
@@ -60,20 +62,36 @@ fn parse(text: &str, add: impl FnOnce(Hosted)) -> PipelineParsing {
     }
 }
 
-fn automatic(hook: Hook, level: OptimizationLevel) -> impl Iterator<Item = Hosted> {
-    let optimizes = !matches!(level, OptimizationLevel::O0);
-    hook.passes(optimizes).into_iter().map(Hosted::new)
+fn automatic(
+    hook: Hook,
+    level: OptimizationLevel,
+    modules: Option<&mut ModulePassManager>,
+) -> impl Iterator<Item = Hosted> + use<> {
+    let level = match level {
+        OptimizationLevel::O0 => 0,
+        OptimizationLevel::O1 => 1,
+        OptimizationLevel::O2 | OptimizationLevel::Os | OptimizationLevel::Oz => 2,
+        OptimizationLevel::O3 => 3,
+    };
+    // SAFETY: it is one of the crate's pass managers, and the one that is being built.
+    let passes = unsafe { hook.passes(level, modules.map_or(ptr::null_mut(), |it| unwrap(it))) };
+    passes.into_iter().map(Hosted::new)
 }
 
 /// Adds a function pass that LLVM also runs on `optnone` functions, which the crate cannot do.
 fn add_required(manager: &mut FunctionPassManager, hosted: Hosted) {
-    const _: () = assert!(size_of::<FunctionPassManager>() == size_of::<*mut c_void>());
-    // SAFETY: the crate's type has one field, the pointer to LLVM's live pass manager. That hands
-    // the box back to `espalier_drop_hosted`.
-    unsafe {
-        let raw = ptr::from_mut(manager).cast::<*mut c_void>().read();
-        espalier_add_required_pass(raw, Box::into_raw(Box::new(hosted)).cast());
-    }
+    // SAFETY: it is a live pass manager, which hands the box back to `espalier_drop_hosted`.
+    unsafe { espalier_add_required_pass(unwrap(manager), Box::into_raw(Box::new(hosted)).cast()) }
+}
+
+/// The pointer to LLVM's own pass manager, which the crate keeps private.
+///
+/// # Safety
+/// `manager` is one of the crate's pass managers, whose one field is that pointer.
+unsafe fn unwrap<Manager>(manager: &mut Manager) -> *mut c_void {
+    const { assert!(size_of::<Manager>() == size_of::<*mut c_void>()) };
+    // SAFETY: the caller's promise.
+    unsafe { ptr::from_mut(manager).cast::<*mut c_void>().read() }
 }
 
 #[unsafe(no_mangle)]

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::ir::{Function, Location, Names, Opcode};
 use crate::parameters::Parameters;
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::plan::{Graph, Machine, Op, Operator, Work, tree};
 use crate::read::region::{self, Code};
 use crate::report::{At, Report};
@@ -21,7 +21,7 @@ use crate::sites::Sites;
 
 pub const NAME: &str = "print<adds>";
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     Box::new(PrintAdds { report: Report::new(NAME, parameters), sites: Sites::default() })
 }
 

@@ -17,7 +17,7 @@ use serde::Serialize;
 use super::stride::{self, Stride};
 use crate::ir::{Function, Gep, Instruction, Location, Names, Opcode, Value};
 use crate::parameters::Parameters;
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::read::depth::Depths;
 use crate::report::{At, Report};
 
@@ -27,7 +27,7 @@ pub const NAME: &str = "print<gep-loads>";
 const LOADS: [&str; 5] =
     ["masked.load.", "masked.gather.", "masked.expandload.", "vp.load.", "vp.gather."];
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     Box::new(PrintGepLoads(Report::new(NAME, parameters)))
 }
 

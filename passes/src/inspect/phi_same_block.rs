@@ -19,7 +19,7 @@ use super::phi_kinds::{self, Kind, Summary};
 
 use crate::ir::{Block, Function, Instruction, Location, Loop, Opcode, Value};
 use crate::parameters::Parameters;
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::plan::{Hardware, Machine, Operator, blocking};
 use crate::read::depth::Depths;
 use crate::read::problem::SimpleLoop;
@@ -28,7 +28,7 @@ use crate::report::{At, Report, counted};
 
 pub const NAME: &str = "print<phi-same-block>";
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     let report = Report::new(NAME, parameters);
     Box::new(PrintPhis { report, hardware: hardware::Cache::default() })
 }
@@ -85,9 +85,8 @@ impl PrintPhis {
     fn summarize<'f>(&self, function: &'f Function) -> FxHashMap<Value<'f>, Summary> {
         let mut summaries = FxHashMap::default();
         let depths = Depths::new(function);
-        let hardware = LazyCell::new(|| {
-            self.hardware.of(function).unwrap_or_else(|| Hardware::typical().into())
-        });
+        let hardware =
+            LazyCell::new(|| self.hardware.of(function).unwrap_or_else(Hardware::typical));
         for region in region::regions(function) {
             let repeats = |l: &Loop| l.header().successors().any(|next| next == l.header());
             if region.of_loop.filter(repeats).is_none() {
@@ -100,7 +99,7 @@ impl PrintPhis {
             if phis.iter().any(|(_, it)| it.kind == Kind::Recurrence)
                 && code.graph.order.len() <= blocking::LARGEST_BODY
                 && let Ok(simple) = SimpleLoop::new(&region)
-                && let Ok(reading) = simple.read(function, &depths, code)
+                && let Ok(reading) = simple.read(function, machine, &depths, code)
             {
                 phi_kinds::refine(&mut phis, &reading.problem, machine);
             }

@@ -14,6 +14,7 @@ pub enum Form {
     Other,
     Sum,
     Product,
+    Quotient,
     SignExtension,
     ZeroExtension,
     Truncation,

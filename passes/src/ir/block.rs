@@ -43,6 +43,19 @@ impl<'f> Block<'f> {
         }
     }
 
+    /// Says how likely its conditional branch is to go each way, in proportion.
+    pub fn set_odds(self, [taken, not_taken]: [u32; 2]) {
+        assert_eq!(self.successors().len(), 2);
+        // SAFETY: it is a live terminator with a successor for each number.
+        unsafe { ffi::espalier_set_odds(self.terminator().raw(), taken, not_taken) }
+    }
+
+    /// Tells a sampling profiler that each run of the block does `factor` runs of its source lines.
+    pub fn multiply_samples(self, factor: u32) {
+        // SAFETY: the handle is live.
+        unsafe { ffi::espalier_multiply_samples(self.raw(), factor) }
+    }
+
     /// Copies `blocks` within their function. Returns the copies, and `values` as the copies see
     /// them. The phis of the copies' successors are the caller's business.
     pub fn copy_all(blocks: &[Self], values: &[Value<'f>]) -> (Vec<Self>, Vec<Value<'f>>) {

@@ -11,6 +11,11 @@ const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
 /// The odds against a path that should almost never be taken.
 const SELDOM: u32 = 2000;
 
+/// The metadata that says how to do an operation. The other kinds state facts about one iteration
+/// or one lane, which need not hold for a copy.
+const KEPT_IN_COPIES: [&str; 7] =
+    ["nontemporal", "unpredictable", "nosanitize", "pcsections", "mmra", "srcloc", "fpmath"];
+
 /// The caller gives each operation operands of the types that LLVM's reference asks for; that,
 /// with live handles, is the reason for every `unsafe` block in this file.
 pub struct Builder<'f> {
@@ -126,7 +131,7 @@ impl<'f> Builder<'f> {
         let mut overload = arguments[0].ty().raw();
         let mut arguments: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
         // SAFETY: see the type.
-        Value::new(unsafe {
+        self.finish_call(unsafe {
             let id = ffi::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
             assert!(id != 0, "this LLVM has no {name}");
             let callee =
@@ -139,7 +144,18 @@ impl<'f> Builder<'f> {
     /// Passes `value` through inline assembly that has no text, in a general register.
     pub fn blank_asm(&self, value: Value<'f>) -> Value<'f> {
         // SAFETY: see the type.
-        Value::new(unsafe { ffi::espalier_blank_asm(self.raw, value.raw(), Text::new("=r,0")) })
+        self.finish_call(unsafe {
+            ffi::espalier_blank_asm(self.raw, value.raw(), Text::new("=r,0"))
+        })
+    }
+
+    /// Every call in a `strictfp` function must have that attribute too.
+    fn finish_call(&self, call: ffi::LLVMValueRef) -> Value<'f> {
+        if self.function.has_attribute("strictfp") {
+            // SAFETY: see the type.
+            unsafe { ffi::espalier_mark_strict(call) }
+        }
+        Value::new(call)
     }
 
     /// `pointer` plus a number of bytes.
@@ -196,7 +212,7 @@ impl<'f> Builder<'f> {
         })
     }
 
-    /// A copy of `original`, with its source location but no other metadata, for other operands.
+    /// A copy of `original`, for other operands.
     pub fn copy(
         &self,
         original: Instruction<'f>,
@@ -204,9 +220,11 @@ impl<'f> Builder<'f> {
         operands: &[Value<'f>],
     ) -> Value<'f> {
         assert_eq!(original.operands().len(), operands.len());
+        let kept = KEPT_IN_COPIES.map(Text::new);
         // SAFETY: see the type.
         unsafe {
-            let copy = ffi::espalier_copy(self.raw, original.raw(), ty.raw());
+            let copy =
+                ffi::espalier_copy(self.raw, original.raw(), ty.raw(), kept.as_ptr(), kept.len());
             for (index, operand) in (0..).zip(operands) {
                 ffi::LLVMSetOperand(copy, index, operand.raw());
             }
@@ -229,12 +247,8 @@ impl<'f> Builder<'f> {
     /// with how likely it is, in proportion.
     pub fn branch(&self, condition: Value<'f>, to: [Block<'f>; 2], odds: Option<[u32; 2]>) {
         // SAFETY: see the type.
-        unsafe {
-            let branch = ffi::LLVMBuildCondBr(self.raw, condition.raw(), to[0].raw(), to[1].raw());
-            if let Some([taken, not_taken]) = odds {
-                ffi::espalier_set_odds(branch, taken, not_taken);
-            }
-        }
+        unsafe { ffi::LLVMBuildCondBr(self.raw, condition.raw(), to[0].raw(), to[1].raw()) };
+        odds.inspect(|&odds| self.block().set_odds(odds));
     }
 
     /// Splits the block before `position`, with an empty block between the halves that runs if

@@ -1,7 +1,7 @@
 //! Scalar evolution, and the alias queries that rest on it.
 
 use super::ffi;
-use super::{Block, Change, Function, Instruction, Loop, Type, Value, handle};
+use super::{Block, Builder, Change, Function, Instruction, Loop, Opcode, Type, Value, handle};
 
 #[derive(Clone, Copy)]
 pub struct Evolution<'f> {
@@ -76,11 +76,32 @@ impl<'f> Evolution<'f> {
         unsafe { ffi::espalier_scev_can_expand(self.raw, scev.raw(), before.raw()) }
     }
 
-    /// Writes the instructions that compute `scev`.
+    /// Writes instructions that compute `scev`. They never trap, even where the original code
+    /// would not have come to need it.
     pub fn expand(self, scev: Scev<'f>, before: Instruction<'f>) -> Value<'f> {
+        extern "C" fn note(written: &mut Vec<ffi::LLVMValueRef>, instruction: ffi::LLVMValueRef) {
+            written.push(instruction);
+        }
         self.function.note(Change::Instructions);
+        let mut written = Vec::new();
         // SAFETY: the handles are live.
-        Value::new(unsafe { ffi::espalier_scev_expand(self.raw, scev.raw(), before.raw()) })
+        let result = unsafe {
+            ffi::espalier_scev_expand(self.raw, scev.raw(), before.raw(), note, &mut written)
+        };
+        written.into_iter().map(Instruction::new).for_each(|it| self.make_total(it));
+        Value::new(result)
+    }
+
+    /// LLVM takes a divisor to be nonzero if it would otherwise be poison, which traps all the same.
+    fn make_total(self, instruction: Instruction<'f>) {
+        if instruction.opcode() != Opcode::LLVMUDiv || instruction.operand(1).int_value().is_some()
+        {
+            return;
+        }
+        let (builder, divisor) =
+            (Builder::before(self.function, instruction), instruction.operand(1));
+        let one = builder.int(divisor.ty().describe(), 1);
+        instruction.set_operand(1, builder.intrinsic("umax", &[builder.freeze(divisor), one]));
     }
 }
 

@@ -70,6 +70,7 @@ pub struct Registers {
     pub scalar_bits: c_uint,
     pub vector_bits: c_uint,
     pub is_divergent: bool,
+    pub has_inexact_vectors: bool,
 }
 
 type Analyses = *mut AnalysisManager;
@@ -85,6 +86,7 @@ unsafe extern "C" {
     pub fn espalier_int_value(value: Value, result: &mut i64) -> bool;
     pub fn espalier_float_value(value: Value, result: &mut f64) -> bool;
     pub fn espalier_is_well_defined(value: Value) -> bool;
+    pub fn espalier_has_metadata(instruction: Value, kind: Text) -> bool;
     pub fn espalier_has_uses(value: Value, count: c_uint) -> bool;
     pub fn espalier_case_value(switch: Value, index: c_uint) -> Value;
     pub fn espalier_is_blank_asm(value: Value) -> bool;
@@ -118,6 +120,7 @@ unsafe extern "C" {
     pub fn espalier_loop_header(l: *mut Loop) -> Block;
     pub fn espalier_loop_latch(l: *mut Loop) -> Block;
     pub fn espalier_loop_entering(l: *mut Loop) -> Block;
+    pub fn espalier_loop_parent(l: *mut Loop) -> *mut Loop;
     pub fn espalier_loop_is_innermost(l: *mut Loop) -> bool;
     pub fn espalier_loop_contains(l: *mut Loop, block: Block) -> bool;
     pub fn espalier_loop_location(l: *mut Loop) -> LLVMMetadataRef;
@@ -125,6 +128,7 @@ unsafe extern "C" {
     pub fn espalier_loop_estimated_trips(l: *mut Loop) -> c_uint;
     pub fn espalier_dominates(analyses: Analyses, a: Block, b: Block) -> bool;
     pub fn espalier_frequency(analyses: Analyses, block: Block) -> u64;
+    pub fn espalier_has_profile(function: Value) -> bool;
     pub fn espalier_is_cold_in_profile(analyses: Analyses, block: Block) -> bool;
     pub fn espalier_never_alias(
         analyses: Analyses,
@@ -161,8 +165,14 @@ unsafe extern "C" {
         scev: *mut Scev,
         before: Value,
     ) -> bool;
-    pub fn espalier_scev_expand(evolution: *mut Evolution, scev: *mut Scev, before: Value)
-    -> Value;
+    #[expect(improper_ctypes, reason = "the bridge only hands the list back")]
+    pub fn espalier_scev_expand(
+        evolution: *mut Evolution,
+        scev: *mut Scev,
+        before: Value,
+        visit: extern "C" fn(&mut Vec<Value>, Value),
+        written: &mut Vec<Value>,
+    ) -> Value;
 }
 
 // edits.cpp
@@ -172,13 +182,22 @@ unsafe extern "C" {
     pub fn espalier_position_before(builder: Builder, instruction: Value);
     pub fn espalier_splat(builder: Builder, value: Value, lanes: c_uint) -> Value;
     pub fn espalier_blank_asm(builder: Builder, value: Value, constraints: Text) -> Value;
-    pub fn espalier_copy(builder: Builder, instruction: Value, ty: Type) -> Value;
+    pub fn espalier_copy(
+        builder: Builder,
+        instruction: Value,
+        ty: Type,
+        kept: *const Text,
+        count: usize,
+    ) -> Value;
+    pub fn espalier_mark(instruction: Value, kind: Text);
+    pub fn espalier_mark_strict(call: Value);
     pub fn espalier_set_attribute(function: Value, name: Text, value: Text);
     pub fn espalier_take_name(to: Value, from: Value);
     pub fn espalier_move_before(instruction: Value, position: Value);
     pub fn espalier_delete_dead(roots: *const Value, count: usize);
     pub fn espalier_detour(condition: Value, instruction: Value, odds: c_uint) -> Value;
     pub fn espalier_set_odds(branch: Value, taken: c_uint, not_taken: c_uint);
+    pub fn espalier_multiply_samples(block: Block, factor: c_uint);
     pub fn espalier_set_incoming_block(phi: Value, index: c_uint, block: Block);
     pub fn espalier_form_preheader(analyses: Analyses, l: *mut Loop) -> Block;
     pub fn espalier_form_exits(analyses: Analyses, l: *mut Loop);
@@ -203,6 +222,7 @@ unsafe extern "C" {
     pub fn espalier_target(analyses: Analyses, function: Value) -> *const TargetCosts;
     pub fn espalier_registers(target: *const TargetCosts) -> Registers;
     pub fn espalier_is_legal(target: *const TargetCosts, ty: Type) -> bool;
+    pub fn espalier_adds_floats(target: *const TargetCosts, ty: Type) -> bool;
     pub fn espalier_multiply_cost(target: *const TargetCosts, ty: Type) -> c_uint;
     pub fn espalier_extremum_cost(target: *const TargetCosts, ty: Type, signed: bool) -> c_uint;
     pub fn espalier_resize_cost(

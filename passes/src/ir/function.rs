@@ -128,6 +128,12 @@ impl Function {
         self.blocks().next().map_or(1.0, |entry| of(block) / of(entry))
     }
 
+    /// Whether its branches' odds were measured.
+    pub fn has_profile(&self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_has_profile(self.raw) }
+    }
+
     pub fn is_cold_in_profile(&self, block: Block) -> bool {
         // SAFETY: the handles are live.
         unsafe { ffi::espalier_is_cold_in_profile(self.analyses, block.raw()) }

@@ -60,6 +60,33 @@ impl<'f> Instruction<'f> {
         self.operands().nth(index).expect("the instruction has the operand")
     }
 
+    pub(super) fn set_operand(self, index: u32, value: Value<'f>) {
+        assert_eq!(self.operand(index as usize).ty(), value.ty());
+        // SAFETY: the handles are live, and the operand exists and keeps its type.
+        unsafe { ffi::LLVMSetOperand(self.raw(), index, value.raw()) }
+    }
+
+    /// The value of a string attribute of its function, or an empty string.
+    pub fn function_attribute(self, name: &str) -> String {
+        // SAFETY: the instruction is live, and so are its block and its function.
+        let value = unsafe {
+            let function = ffi::LLVMGetBasicBlockParent(self.block().raw());
+            ffi::espalier_attribute_value(function, ffi::Text::new(name))
+        };
+        value.to_text().into_owned()
+    }
+
+    pub fn has_metadata(self, kind: &str) -> bool {
+        // SAFETY: the handle is a live instruction.
+        unsafe { ffi::espalier_has_metadata(self.raw(), ffi::Text::new(kind)) }
+    }
+
+    /// Gives it metadata of a kind that has no contents.
+    pub fn mark(self, kind: &str) {
+        // SAFETY: the handle is a live instruction.
+        unsafe { ffi::espalier_mark(self.raw(), ffi::Text::new(kind)) }
+    }
+
     pub fn has_uses(self, count: u32) -> bool {
         // SAFETY: the handle is live.
         unsafe { ffi::espalier_has_uses(self.raw(), count) }

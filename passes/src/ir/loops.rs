@@ -47,6 +47,12 @@ impl<'f> Loop<'f> {
         matches!(block.terminator().opcode(), LLVMBr | LLVMSwitch).then_some(block)
     }
 
+    /// The loop around it.
+    pub fn parent(self) -> Option<Self> {
+        // SAFETY: the handle is live.
+        Self::nullable(unsafe { ffi::espalier_loop_parent(self.raw()) })
+    }
+
     pub fn is_innermost(self) -> bool {
         // SAFETY: the handle is live.
         unsafe { ffi::espalier_loop_is_innermost(self.raw()) }

@@ -35,7 +35,7 @@ pub use loops::Loop;
 pub use module::FunctionId;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
-pub use target::Family;
+pub use target::{Family, Processor};
 pub use ty::Type;
 pub use value::Value;
 

@@ -17,10 +17,26 @@ pub struct Target<'f> {
 pub enum Family {
     X86,
     AArch64,
-    /// Another whose general registers inline assembly calls `r`.
+    /// Of 32 bits.
+    Arm,
+    RiscV,
+    /// Another that multiplies and divides, and whose general registers inline assembly calls `r`.
     Conventional,
+    WebAssembly,
+    Gpu,
     Unknown,
 }
+
+/// How the triples of each family start. The first match counts.
+const FAMILIES: [(Family, &[&str]); 7] = [
+    (Family::X86, &["x86_64", "i386", "i486", "i586", "i686"]),
+    (Family::AArch64, &["aarch64", "arm64"]),
+    (Family::Arm, &["arm", "thumb"]),
+    (Family::RiscV, &["riscv"]),
+    (Family::Conventional, &["powerpc", "s390x", "loongarch", "mips"]),
+    (Family::WebAssembly, &["wasm"]),
+    (Family::Gpu, &["amdgcn", "r600", "nvptx", "spir", "dxil"]),
+];
 
 /// A processor's scheduling model.
 pub struct Processor(*mut ffi::Processor);
@@ -39,16 +55,14 @@ impl Function {
 
     pub fn family(&self) -> Family {
         let triple = self.triple();
-        let is_one_of = |prefixes: &[&str]| prefixes.iter().any(|it| triple.starts_with(it));
-        if is_one_of(&["x86_64", "i386", "i486", "i586", "i686"]) {
-            Family::X86
-        } else if is_one_of(&["aarch64", "arm64"]) {
-            Family::AArch64
-        } else if is_one_of(&["arm", "riscv", "powerpc", "s390x", "loongarch"]) {
-            Family::Conventional
-        } else {
-            Family::Unknown
-        }
+        let matches = |starts: &[&str]| starts.iter().any(|it| triple.starts_with(it));
+        FAMILIES.iter().find(|it| matches(it.1)).map_or(Family::Unknown, |it| it.0)
+    }
+
+    /// Whether a select that is marked `unpredictable` is sure not to become a branch.
+    pub fn heeds_unpredictable(&self) -> bool {
+        let is_old = cfg!(any(feature = "llvm14", feature = "llvm15", feature = "llvm16"));
+        !(is_old && self.family() == Family::X86)
     }
 
     /// A processor of the module's target; none if this LLVM lacks its back end.
@@ -71,6 +85,12 @@ impl Target<'_> {
     pub fn is_legal(self, ty: plan::Type) -> bool {
         // SAFETY: the handles are live.
         unsafe { ffi::espalier_is_legal(self.raw, Type::of_numbers(self.function, ty).raw()) }
+    }
+
+    /// Whether it adds floats of this type without a call, though perhaps in a wider format.
+    pub fn adds_floats(self, ty: plan::Type) -> bool {
+        // SAFETY: the handles are live.
+        unsafe { ffi::espalier_adds_floats(self.raw, Type::of_numbers(self.function, ty).raw()) }
     }
 }
 

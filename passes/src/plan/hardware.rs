@@ -2,7 +2,7 @@
 
 use enum_map::{Enum, EnumMap, enum_map};
 
-use super::{Element, FloatKind, Lanes, Type};
+use super::{Element, FloatKind, Lanes, Op, Operator, Type};
 
 /// A number of clock cycles.
 pub type Time = i64;
@@ -21,6 +21,13 @@ pub struct Hardware {
     pub fuses_multiply_add: bool,
     /// The formats that it has instructions for.
     pub floats: EnumMap<FloatKind, bool>,
+    /// Whether its vectors treat floats otherwise than its scalars, as by flushing subnormals.
+    pub has_inexact_vectors: bool,
+    /// Whether its back end may make a branch of an integer minimum or maximum in a loop.
+    pub branches_for_extrema: bool,
+    /// The widest integers that it multiplies, and divides, without a call.
+    pub widest_product: u32,
+    pub widest_quotient: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
@@ -76,7 +83,23 @@ impl Hardware {
             vector_bits: 0,
             fuses_multiply_add: false,
             floats: EnumMap::from_fn(|kind| matches!(kind, FloatKind::Single | FloatKind::Double)),
+            has_inexact_vectors: false,
+            branches_for_extrema: false,
+            widest_product: u32::MAX,
+            widest_quotient: 64,
         }
+    }
+
+    /// Whether the back end makes a call of an integer operation, whose second operand is
+    /// `constant` if that is known.
+    pub fn calls_for(&self, op: Op, ty: Type, constant: Option<i64>) -> bool {
+        let widest = match op {
+            Op::Join(Operator::Mul) => self.widest_product,
+            Op::Divide { .. } => self.widest_quotient,
+            _ => return false,
+        };
+        let is_shift = constant.is_some_and(|it| it.unsigned_abs().is_power_of_two());
+        ty.is_int() && ty.bits() > widest && !is_shift
     }
 
     /// How many registers a value of this type is split over.
@@ -94,17 +117,14 @@ impl Hardware {
 
     /// The most precise format that is about as quick as `ty`.
     pub fn more_precise(&self, ty: Type) -> Type {
-        match ty.float_kind() {
+        let wider = match ty.float_kind() {
             // A target need not have them in any other format, and they cannot be taken apart.
-            _ if matches!(ty.lanes, Lanes::Scalable(_)) => ty,
-            Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => {
-                ty.of(Element::Float(FloatKind::Double))
-            }
-            Some(FloatKind::Double) if self.floats[FloatKind::X87] && !ty.is_vector() => {
-                ty.of(Element::Float(FloatKind::X87))
-            }
-            _ => ty,
-        }
+            _ if matches!(ty.lanes, Lanes::Scalable(_)) => return ty,
+            Some(FloatKind::Half | FloatKind::Brain | FloatKind::Single) => FloatKind::Double,
+            Some(FloatKind::Double) if !ty.is_vector() => FloatKind::X87,
+            _ => return ty,
+        };
+        if self.floats[wider] { ty.of(Element::Float(wider)) } else { ty }
     }
 }
 

@@ -47,6 +47,20 @@ impl Machine<'_> {
         self.hardware.zip(ty.float_kind()).is_some_and(|(hardware, kind)| !hardware.floats[kind])
     }
 
+    /// Whether a new operation would become a call, which a freestanding program cannot link.
+    pub fn calls_for(&self, graph: &Graph, node: &Node) -> bool {
+        let constant = node.operands.get(1).and_then(|&id| graph[id].int_value());
+        self.hardware.is_some_and(|hardware| hardware.calls_for(node.op, node.ty, constant))
+    }
+
+    /// Whether a new operation in a loop might become a branch, whose timing would give its data
+    /// away.
+    pub fn may_branch_for(&self, node: &Node) -> bool {
+        let is_extremum = node.operator().is_some_and(|it| Operator::EXTREMA.contains(&it));
+        let is_word = node.ty.is_int() && !node.ty.is_vector();
+        is_extremum && is_word && self.hardware.is_some_and(|it| it.branches_for_extrema)
+    }
+
     /// The cost of `node`, whose operands are in `graph`.
     pub fn cost(&self, graph: &Graph, node: &Node) -> Cost {
         let operand = node.operands.first().map_or(node, |&id| &graph[id]);
@@ -199,7 +213,7 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
     };
     Some(match node.op {
         Op::Input | Op::InnerResult | Op::Int(_) | Op::Float(_) | Op::Phi => return None,
-        Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::Cast(Cast::PointerToInt) => return None,
+        Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::AddressOf(_) => return None,
         Op::Other(Work::Free | Work::Merge | Work::Address) => return None,
         Op::Cast(Cast::Float) | Op::Other(Work::Convert) => Unit::FloatAdd,
         Op::Cast(_) if node.ty.is_vector() => Unit::Shuffle,

@@ -36,6 +36,8 @@ pub enum Op {
     Pin,
     /// A pointer plus a number of bytes.
     Offset,
+    /// Its operand as a number. That is a pointer of the access at this place in the loop's list.
+    AddressOf(usize),
     Load,
     /// Operands: the value, the address.
     Store,
@@ -78,7 +80,6 @@ pub enum Cast {
     SignExtend,
     /// Between two float formats.
     Float,
-    PointerToInt,
 }
 
 /// A test of whether one number is less, or else greater, than another.

@@ -8,6 +8,8 @@ use super::check::Fault;
 pub enum Refusal {
     NeedsFastMath,
     Emulated,
+    InexactVectors,
+    MayBranch,
     ThroughputBound,
     AlreadyShort,
     NotCritical,
@@ -38,7 +40,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::NeedsFastMath => "needs -ffast-math",
-            Self::Emulated => "the target has no instructions for its float type",
+            Self::Emulated => "the target has no instructions for the arithmetic that it needs",
+            Self::InexactVectors => "the target's vectors would change its floats",
+            Self::MayBranch => "the back end might then branch on its data",
             Self::ThroughputBound => "the code is throughput-bound",
             Self::AlreadyShort => "no other shape is faster",
             Self::NotCritical => "another chain sets the pace",
@@ -57,7 +61,7 @@ impl fmt::Display for Refusal {
             Self::TooShort => "it is too short to gain",
             Self::TooLarge => "the code would grow too much",
             Self::Cold => "it is cold",
-            Self::Pragma => "a loop pragma or -fno-unroll-loops forbids it",
+            Self::Pragma => "a loop pragma, -O1 or -fno-unroll-loops forbids it",
             Self::LeftToVectorizer => "the loop vectoriser can do it",
             Self::NothingToSay => "it has no recurrence",
             Self::FailedCheck(fault) => {

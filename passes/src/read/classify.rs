@@ -42,10 +42,9 @@ pub fn node(instruction: Instruction) -> Node {
         known => known,
     };
     traits.set(Traits::SINGLE_USE, instruction.has_uses(1));
-    // What may be done to a selected minimum is written on its comparison.
-    let selects = traits.contains(Traits::SELECTED);
-    let flagged = selects.then(|| instruction.operand(0).as_instruction()).flatten();
-    Node { traits, flags: flagged.unwrap_or(instruction).flags(), ..Node::new(op, ty, &[]) }
+    let is_selected = traits.contains(Traits::SELECTED);
+    let flags = if is_selected { selection_flags(instruction) } else { instruction.flags() };
+    Node { traits, flags, ..Node::new(op, ty, &[]) }
 }
 
 /// The name under which a lanewise intrinsic is declared for other types.
@@ -140,10 +139,11 @@ fn is_carry_test(comparison: Instruction) -> bool {
 fn selected_extremum(select: Instruction) -> Option<Operator> {
     let test = select.operand(0).as_instruction().filter(|test| test.has_uses(1))?;
     let comparison = test.comparison()?;
+    let needed = Flags::NO_NANS | Flags::NO_SIGNED_ZEROS;
     let mut operators = match select.ty().describe() {
         ty if ty.is_int() && comparison.signed => [Operator::SMin, Operator::SMax],
         ty if ty.is_int() => [Operator::UMin, Operator::UMax],
-        ty if ty.is_float() && test.flags().contains(Flags::NO_NANS | Flags::NO_SIGNED_ZEROS) => {
+        ty if ty.is_float() && selection_flags(select).contains(needed) => {
             [Operator::MinNum, Operator::MaxNum]
         }
         _ => return None,
@@ -159,4 +159,14 @@ fn selected_extremum(select: Instruction) -> Option<Operator> {
         [a, b] if [b, a] == compared => Some(operators[1]),
         _ => None,
     }
+}
+
+/// What a selected minimum may assume. Its comparison rules out NaNs, but cannot tell the two zeros
+/// apart, so only the select or the whole function can say that their sign does not matter.
+fn selection_flags(select: Instruction) -> Flags {
+    let mut flags = select.operand(0).as_instruction().map_or(Flags::empty(), Instruction::flags);
+    let ignores_sign = select.flags().contains(Flags::NO_SIGNED_ZEROS)
+        || select.function_attribute("no-signed-zeros-fp-math") == "true";
+    flags.set(Flags::NO_SIGNED_ZEROS, ignores_sign && flags.contains(Flags::NO_NANS));
+    flags
 }

@@ -1,12 +1,11 @@
 //! Fills in the cost model from LLVM's description of a function's processor.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Family, Function};
+use crate::ir::{Family, Function, Processor};
 use crate::plan::{Element, FloatKind, Hardware, Type, Unit};
 
 /// For each unit, a machine instruction that stands for it on x86 and on AArch64.
@@ -24,80 +23,109 @@ const INSTRUCTIONS: [(Unit, [&str; 2]); 11] = [
     (Unit::VectorLoad, ["VMOVUPSrm", "LDRQui"]),
 ];
 
-/// The attributes that choose a function's processor and vector width.
-const CHOICES: [&str; 4] = ["target-cpu", "tune-cpu", "target-features", "prefer-vector-width"];
+/// The attributes that choose a function's processor.
+const CHOICES: [&str; 3] = ["target-cpu", "tune-cpu", "target-features"];
 
-/// The descriptions made so far; most modules need one.
+/// What has been read of processors so far, by their attributes; most modules name one.
 #[derive(Default)]
-pub struct Cache(RefCell<FxHashMap<Choices, Rc<Hardware>>>);
-
-/// What a function's attributes say of its hardware.
-#[derive(PartialEq, Eq, Hash)]
-struct Choices {
-    named: [String; 4],
-    /// As in a kernel, where only code that asks for float and vector registers may touch them.
-    keeps_to_integers: bool,
-}
+pub struct Cache(RefCell<FxHashMap<[String; 3], Hardware>>);
 
 impl Cache {
     /// The function's hardware; none if its module has no target.
-    pub fn of(&self, function: &Function) -> Option<Rc<Hardware>> {
+    pub fn of(&self, function: &Function) -> Option<Hardware> {
         if function.triple().is_empty() {
             return None;
         }
         let mut known = self.0.borrow_mut();
-        let entry = known.entry(Choices {
-            named: CHOICES.map(|name| function.attribute(name)),
-            keeps_to_integers: function.has_attribute("noimplicitfloat"),
-        });
-        Some(entry.or_insert_with_key(|choices| describe(function, choices).into()).clone())
+        let entry = known.entry(CHOICES.map(|name| function.attribute(name)));
+        let processor = entry.or_insert_with_key(|choices| read_processor(function, choices));
+        Some(within_function(function, processor))
     }
 }
 
-fn describe(function: &Function, choices: &Choices) -> Hardware {
-    let Choices { named: [cpu, tune, features, _], keeps_to_integers } = choices;
+/// The part of the processor that the function may use. Many attributes bear on that, so it is
+/// asked afresh for each function.
+fn within_function(function: &Function, processor: &Hardware) -> Hardware {
     let target = function.target();
     let registers = target.registers();
-    let has_format = |kind| match kind {
-        // Most targets that keep these in registers still call a library to add them.
-        FloatKind::Quad => false,
-        FloatKind::X87 if *keeps_to_integers => false,
-        _ => target.is_legal(Type::BOOL.of(Element::Float(kind))),
+    // As in a kernel, where only code that asks for float and vector registers may touch them.
+    let keeps_to_integers = function.has_attribute("noimplicitfloat");
+    let has_vectors = registers.vectors > 0 && !keeps_to_integers;
+    let has_format = |kind| {
+        let ty = Type::BOOL.of(Element::Float(kind));
+        let is_barred = kind == FloatKind::X87 && keeps_to_integers;
+        processor.floats[kind] && !is_barred && target.is_legal(ty) && target.adds_floats(ty)
     };
-    let mut hardware = Hardware {
+    // Apple's and the M profile's vectors flush subnormals too, although LLVM uses them freely.
+    let is_inexact = registers.has_inexact_vectors || function.family() == Family::Arm;
+    Hardware {
         registers: registers.scalars.max(8),
         vector_registers: registers.vectors.max(8),
         word_bits: registers.scalar_bits.max(8),
-        vector_bits: if registers.vectors == 0 || *keeps_to_integers {
-            0
-        } else {
-            registers.vector_bits
-        },
+        vector_bits: if has_vectors { registers.vector_bits } else { 0 },
         floats: EnumMap::from_fn(has_format),
+        has_inexact_vectors: has_vectors && registers.vector_bits > 0 && is_inexact,
+        ..processor.clone()
+    }
+}
+
+/// What follows from the processor's name and features alone, and is slow to look up.
+fn read_processor(function: &Function, [cpu, tune, features]: &[String; 3]) -> Hardware {
+    let family = function.family();
+    let has_features =
+        matches!(family, Family::X86 | Family::AArch64 | Family::Arm | Family::RiscV);
+    let processor = has_features.then(|| function.processor(cpu, features)).flatten();
+    let has = |feature| processor.as_ref().is_some_and(|it| it.has(feature));
+    let word = function.target().registers().scalar_bits;
+    let (widest_product, widest_quotient) = match family {
+        Family::X86 | Family::AArch64 => (u32::MAX, word),
+        Family::Arm if has("+thumb-mode") && !has("+thumb2") => (word, 0),
+        Family::Arm => (2 * word, 0),
+        Family::RiscV if !has("+m") => (0, 0),
+        Family::RiscV | Family::Conventional => (2 * word, word),
+        Family::WebAssembly => (64, 64),
+        Family::Gpu | Family::Unknown => (0, 0),
+    };
+    // LLVM counts as cheap a format that it only stores, and widens for each operation.
+    let may_have_format = |kind| match (kind, family) {
+        (FloatKind::Half, Family::X86) => has("+avx512fp16"),
+        (FloatKind::Half, Family::AArch64 | Family::Arm) => has("+fullfp16"),
+        (FloatKind::Half, Family::RiscV) => has("+zfh"),
+        (FloatKind::Half | FloatKind::Brain | FloatKind::Quad, _) => false,
+        // Windows sets the x87 to round as `double` does.
+        (FloatKind::X87, _) => !function.triple().contains("windows-msvc"),
+        (FloatKind::Single | FloatKind::Double, _) => true,
+    };
+    let mut hardware = Hardware {
+        fuses_multiply_add: family == Family::AArch64 || family == Family::X86 && has("+fma"),
+        floats: EnumMap::from_fn(may_have_format),
+        branches_for_extrema: family == Family::X86,
+        widest_product,
+        widest_quotient,
         ..Hardware::typical()
     };
 
-    let has_fma = || function.processor(cpu, features).is_some_and(|it| it.has("+fma"));
-    let column;
-    (column, hardware.fuses_multiply_add) = match function.family() {
-        Family::X86 => (0, has_fma()),
-        Family::AArch64 => (1, true),
-        Family::Conventional | Family::Unknown => return hardware,
-    };
     // Code for no processor in particular runs on present-day ones, not on the old or small core
     // that LLVM schedules it for.
     let tuned_for = if tune.is_empty() { cpu } else { tune };
     let is_generic =
         ["", "generic"].contains(&tuned_for.as_str()) || tuned_for.starts_with("x86-64");
-    let Some(processor) = (!is_generic).then(|| function.processor(tuned_for, "")).flatten() else {
-        return hardware;
-    };
-    hardware.issue_width = processor.issue_width().max(1);
-    hardware.window = processor.window().max(1);
+    let column = [Family::X86, Family::AArch64].iter().position(|&it| it == family);
+    if let Some(column) = column.filter(|_| !is_generic)
+        && let Some(model) = function.processor(tuned_for, "")
+    {
+        read_timings(&mut hardware, &model, column);
+    }
+    hardware
+}
+
+/// `column` says which of the names in [`INSTRUCTIONS`] the processor knows.
+fn read_timings(hardware: &mut Hardware, model: &Processor, column: usize) {
+    hardware.issue_width = model.issue_width().max(1);
+    hardware.window = model.window().max(1);
     for (unit, names) in INSTRUCTIONS {
-        if let Some(timing) = processor.timing(names[column]) {
+        if let Some(timing) = model.timing(names[column]) {
             hardware.units[unit] = timing;
         }
     }
-    hardware
 }

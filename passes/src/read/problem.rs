@@ -1,14 +1,14 @@
 //! Reads a loop into a problem for the planner of blocked loops.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::depth::Depths;
 use super::memory::Memory;
 use super::region::{Code, Region, Values};
-use crate::ir::{Block, Evolution, Function, Instruction, Loop, Opcode, Scev, Value};
+use crate::ir::{Block, Evolution, Form, Function, Instruction, Loop, Opcode, Scev, Value};
 use crate::plan::blocking::{Exit, Limit, Problem};
 use crate::plan::memory::Access;
-use crate::plan::{Id, Node, Op, Operator, Refusal, Type, Work};
+use crate::plan::{Hardware, Id, Machine, Node, Op, Operator, Refusal, Type, Work};
 
 /// The most operations that are copied to compute a value of the first iteration ahead of the loop.
 const MOST_COPIED: u32 = 64;
@@ -68,6 +68,7 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
     pub fn read(
         self,
         function: &'f Function,
+        machine: Machine,
         depths: &Depths<'f>,
         mut code: Code<'f>,
     ) -> Result<Reading<'f>, Refusal> {
@@ -75,6 +76,8 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
         let memory = Memory::read(function, region, depths, &mut code).ok_or(Refusal::TooLarge)?;
         let evolution = function.evolution();
         let most_trips = evolution.most_trips(l);
+        // LLVM estimates only a loop that leaves at its end, so for others frequencies are compared.
+        let ratio = || (function.frequency(l.header()) / function.frequency(entering)) as u32;
         let problem = Problem {
             graph: code.graph,
             steps: FxHashMap::default(),
@@ -87,10 +90,16 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
             leaves_only_state: false,
             most_trips,
             usual_trips: l.estimated_trips().or(most_trips),
+            profiled_trips: function
+                .has_profile()
+                .then(|| l.estimated_trips().unwrap_or_else(ratio)),
             is_tail: false,
+            // Vectors bypass the cache only at alignments that a scalar loop does not promise.
+            may_vectorize: !region.instructions().any(|it| it.has_metadata("nontemporal")),
         };
         let reading = Reading { problem, values: code.values, expressions: Vec::new() };
-        let mut reader = Reader { reading, evolution, l, before_loop: entering.terminator() };
+        let (hardware, before_loop) = (machine.hardware, entering.terminator());
+        let mut reader = Reader { reading, evolution, hardware, l, before_loop };
         reader.read_inductions();
         memory.accesses.iter().for_each(|&it| reader.read_access(it, memory.address(it.id)));
         reader.read_results(region);
@@ -99,14 +108,15 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
     }
 }
 
-struct Reader<'f> {
+struct Reader<'a, 'f> {
     reading: Reading<'f>,
     evolution: Evolution<'f>,
+    hardware: Option<&'a Hardware>,
     l: Loop<'f>,
     before_loop: Instruction<'f>,
 }
 
-impl<'f> Reader<'f> {
+impl<'f> Reader<'_, 'f> {
     /// A node for an invariant expression, if it can be computed before the loop.
     fn input(&mut self, scev: Scev<'f>) -> Option<Id> {
         let Reading { problem, expressions, .. } = &mut self.reading;
@@ -117,7 +127,8 @@ impl<'f> Reader<'f> {
         if let Some(&(known, _)) = expressions.iter().find(|(_, other)| *other == scev) {
             return Some(known);
         }
-        self.evolution.can_expand(scev, self.before_loop).then_some(())?;
+        let needs_call = self.hardware.is_some_and(|hardware| needs_call(hardware, scev));
+        (!needs_call && self.evolution.can_expand(scev, self.before_loop)).then_some(())?;
         let id = problem.graph.push(Node::new(Op::Input, ty, &[]));
         expressions.push((id, scev));
         Some(id)
@@ -218,14 +229,11 @@ impl<'f> Reader<'f> {
             let problem = &mut self.reading.problem;
             match (count, limit) {
                 (Some(count), _) => problem.counts.push(count),
-                (None, Some(limit)) => problem.limits.push(limit),
+                (None, Some(limit)) => problem.add_limit(limit),
                 (None, None) => problem.exits.push(exit),
             }
             let is_first = problem.counts.len() + problem.limits.len() == 1;
             problem.leaves_at_end = block == latch && is_first && problem.exits.is_empty();
-        }
-        if !self.reading.problem.exits.is_empty() {
-            self.start_after_warm_up();
         }
     }
 
@@ -253,14 +261,28 @@ impl<'f> Reader<'f> {
         (approaches && is_word && is_known && !found.always_may_wrap(&problem.graph))
             .then_some(found)
     }
+}
 
-    /// Makes each phi start from what the original loop has for it at the end of an iteration.
-    fn start_after_warm_up(&mut self) {
-        let Reading { problem: Problem { graph, .. }, values, .. } = &mut self.reading;
-        for phi in graph.phis().to_vec() {
-            let initial = graph.push(Node::new(Op::Input, graph[phi].ty, &[]));
-            values.set(initial, values.get(graph.feeds[&phi].from));
-            graph[phi].operands[0] = initial;
+/// Whether computing `scev` takes arithmetic that the target leaves to a library.
+fn needs_call(hardware: &Hardware, scev: Scev) -> bool {
+    let (mut pending, mut seen) = (vec![scev], FxHashSet::default());
+    while let Some(scev) = pending.pop() {
+        let operands: Vec<_> = scev.operands().collect();
+        let ty = scev.ty().describe();
+        let calls = match (scev.form(), &operands[..]) {
+            (Form::Product, [factor, _]) => {
+                hardware.calls_for(Op::Join(Operator::Mul), ty, factor.constant())
+            }
+            (Form::Product, _) => hardware.calls_for(Op::Join(Operator::Mul), ty, None),
+            (Form::Quotient, [_, divisor]) => {
+                hardware.calls_for(Op::QUOTIENT, ty, divisor.constant())
+            }
+            _ => false,
+        };
+        if calls {
+            return true;
         }
+        pending.extend(operands.into_iter().filter(|&it| seen.insert(it)));
     }
+    false
 }

@@ -1,9 +1,9 @@
-//! The two reasons to leave a whole function alone: its source says so, or the linker is to come.
+//! The reasons to leave a whole function alone.
 
 use either::Either;
 
 use super::remarks;
-use crate::ir::{Function, Remark};
+use crate::ir::{Family, Function, Remark};
 use crate::pass::{FunctionPass, Point};
 
 /// As in `__attribute__((annotate("espalier-off")))`, or as a function attribute in IR.
@@ -11,14 +11,30 @@ const OFF: &str = "espalier-off";
 /// Rust has no annotations, but it has `link_section`.
 const OFF_SECTION: &str = ".text.espalier_off";
 
+/// These sanitizers follow each bit and each access as the source has them. `freeze` would hide
+/// unwritten bits from the one, and wide accesses would hide races from the other.
+const SANITIZERS: [(&str, &str); 2] =
+    [("sanitize_memory", "MemorySanitizer"), ("sanitize_thread", "ThreadSanitizer")];
+
+/// Whether the function's source, or a sanitizer, wants it as it is.
 pub fn is_switched_off(function: &Function, point: Option<Point>) -> bool {
-    let is_off = function.has_annotation(OFF)
+    let is_annotated = function.has_annotation(OFF)
         || function.attribute(OFF) == "true"
         || function.is_in_section(OFF_SECTION);
-    if is_off && point != Some(Point::BeforeVectorizers) {
-        explain(function, Remark::missed("SwitchedOff").text(format!("function annotated {OFF}")));
+    let reason = match SANITIZERS.iter().find(|it| function.has_attribute(it.0)) {
+        _ if is_annotated => format!("function annotated {OFF}"),
+        Some((_, sanitizer)) => format!("function left as it is for {sanitizer}"),
+        None => return false,
+    };
+    if point != Some(Point::BeforeVectorizers) {
+        explain(function, Remark::missed("SwitchedOff").text(reason));
     }
-    is_off
+    true
+}
+
+/// A GPU hides latency with threads. Its portable formats have no cost tables to say so.
+pub fn is_for_gpu(function: &Function) -> bool {
+    function.family() == Family::Gpu || function.target().registers().is_divergent
 }
 
 /// Takes the place of the pass's last run ahead of link-time optimisation, which would flatten the

@@ -13,13 +13,15 @@
 mod abstain;
 mod forward;
 mod loops;
+mod pragmas;
 mod remarks;
+mod selects;
 mod trees;
 mod write;
 
 use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Permissions, Placement, Point};
 use crate::plan::Hardware;
 use crate::read::hardware;
 use crate::schedule;
@@ -40,9 +42,9 @@ const DEFAULT_GROWTH: usize = 2000;
 /// pass a no-op; in practice the second round already finds nothing.
 const MOST_ROUNDS: usize = 8;
 
-pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, placement: Option<Placement>) -> Box<dyn FunctionPass> {
     Box::new(Rebalance {
-        point,
+        placement,
         trees: parameters.get(TREES).unwrap_or(true),
         loops: parameters.get(LOOPS).unwrap_or(true),
         max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
@@ -53,7 +55,7 @@ pub fn build(parameters: &Parameters, point: Option<Point>) -> Box<dyn FunctionP
 
 struct Rebalance {
     /// Where in a compiler's pipeline it runs; none if a user placed it.
-    point: Option<Point>,
+    placement: Option<Placement>,
     trees: bool,
     loops: bool,
     max_growth: usize,
@@ -66,6 +68,7 @@ struct Rebalance {
 #[derive(Clone, Copy)]
 struct Round<'a> {
     point: Option<Point>,
+    permissions: Permissions,
     /// None for a module without a target, and for a datapath.
     hardware: Option<&'a Hardware>,
     datapath: Option<&'a schedule::Options>,
@@ -75,15 +78,19 @@ struct Round<'a> {
 
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
-        let (point, datapath) = (self.point, self.datapath.as_ref());
-        // A GPU hides latency with threads.
-        let is_for_gpu = || datapath.is_none() && function.target().registers().is_divergent;
-        if abstain::is_switched_off(function, point) || is_for_gpu() {
+        let point = self.placement.as_ref().map(|it| it.point);
+        let permissions = self.placement.as_ref().and_then(|it| it.permissions.get().copied());
+        let permissions = permissions.unwrap_or(Permissions::ALL);
+        let datapath = self.datapath.as_ref();
+        if abstain::is_switched_off(function, point)
+            || datapath.is_none() && abstain::is_for_gpu(function)
+        {
             return;
         }
         let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
         for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
-            let round = Round { point, hardware: hardware.as_deref(), datapath, is_first };
+            let round =
+                Round { point, permissions, hardware: hardware.as_ref(), datapath, is_first };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
             if self.loops && datapath.is_none() && (is_first || point.is_none()) {
                 loops::rebalance(function, round, self.max_growth);

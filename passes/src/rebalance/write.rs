@@ -59,6 +59,7 @@ fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Valu
         (Op::Compare(predicate), &[a, b]) => builder.compare(predicate, a, b),
         (Op::All, _) => builder.intrinsic("vector.reduce.and", operands),
         (Op::Cast(cast), &[a]) => builder.cast(cast_opcode(cast, a, ty), a, builder.ty(ty)),
+        (Op::AddressOf(_), &[a]) => builder.cast(Opcode::LLVMPtrToInt, a, builder.ty(ty)),
         (Op::Offset, &[pointer, bytes]) => builder.offset(pointer, bytes),
         (Op::Freeze, &[a]) => return if a.is_well_defined() { a } else { builder.freeze(a) },
         (Op::Pin, &[a]) => return pin(builder, a, ty),
@@ -84,7 +85,6 @@ fn cast_opcode(cast: Cast, from: Value, to: Type) -> Opcode {
         Cast::SignExtend => Opcode::LLVMSExt,
         Cast::Float if to.bits() > from.ty().describe().bits() => Opcode::LLVMFPExt,
         Cast::Float => Opcode::LLVMFPTrunc,
-        Cast::PointerToInt => Opcode::LLVMPtrToInt,
     }
 }
 
@@ -94,12 +94,10 @@ fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
     let (family, is_legal) = (function.family(), function.target().is_legal(ty));
     // Other back ends cannot lower a fence.
     let has_fence = ty.is_float() && matches!(family, Family::X86 | Family::AArch64);
-    // MemorySanitizer would report uninitialised bits that pass through assembly, and older back
-    // ends delete a handler's code from the first call that does not name its funclet.
+    // Older back ends delete a handler's code from the first call that does not name its funclet.
     let has_register = ty.is_int()
         && !ty.is_vector()
-        && family != Family::Unknown
-        && !function.has_attribute("sanitize_memory")
+        && !matches!(family, Family::WebAssembly | Family::Gpu | Family::Unknown)
         && !function.has_funclets();
     if is_legal && has_fence {
         builder.intrinsic("arithmetic.fence", &[value])

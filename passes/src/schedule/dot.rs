@@ -10,7 +10,7 @@ use super::scheduled::Scheduled;
 use super::{DATAPATH, Options};
 use crate::ir::{self, Function, Numbering};
 use crate::parameters::{Parameter, Parameters};
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::read::depth::Depths;
 use crate::read::memory::Memory;
 use crate::read::region;
@@ -22,7 +22,7 @@ pub const PARAMETERS: &[Parameter] = &[DATAPATH];
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     Box::new(Dot { options: Options::new(parameters), numbering: Numbering::default() })
 }
 

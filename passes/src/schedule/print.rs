@@ -16,7 +16,7 @@ use super::scheduled::Scheduled;
 use super::{DATAPATH, Options};
 use crate::ir::{Function, Location, Names};
 use crate::parameters::{Parameter, Parameters};
-use crate::pass::{FunctionPass, Point};
+use crate::pass::{FunctionPass, Placement};
 use crate::plan::schedule::Delay;
 use crate::read::region;
 use crate::report::{self, At, Report, counted};
@@ -27,7 +27,7 @@ pub const PARAMETERS: &[Parameter] = &[report::JSON, DATAPATH];
 /// A longer name sticks out of its column rather than widen every row.
 const WIDEST_COLUMN: usize = 40;
 
-pub fn build(parameters: &Parameters, _: Option<Point>) -> Box<dyn FunctionPass> {
+pub fn build(parameters: &Parameters, _: Option<Placement>) -> Box<dyn FunctionPass> {
     Box::new(Print { options: Options::new(parameters), report: Report::new(NAME, parameters) })
 }
 

@@ -1,13 +1,15 @@
-// Sanitizers instrument the new code, and find nothing in it: it reads no byte past an array, and
-// its unused lanes reach no branch.
+// AddressSanitizer instruments the new code, and finds that it reads no byte past an array. Code for
+// the sanitizers that the new code could mislead stays as it is.
 // SINCE: 22
-// RUN: clang -O0 %s -o %t.plain && %t.plain > %t.expected
-// RUN: for sanitizer in address memory; do \
-// RUN:   %clang -O2 -fsanitize=$sanitizer -Rpass=rebalance-adds %s -o %t 2>&1 | FileCheck %s; \
-// RUN:   ASAN_OPTIONS=detect_leaks=0 setarch -R %t | diff - %t.expected; \
+// RUN: clang -O0 %s -o %t.plain
+// RUN: %t.plain > %t.expected
+// RUN: %clang -O2 -fsanitize=address -Rpass=rebalance-adds %s -o %t 2>&1 | FileCheck %s
+// RUN: ASAN_OPTIONS=detect_leaks=0 setarch -R %t | diff - %t.expected
+// RUN: for sanitizer in memory thread; do
+// RUN:   %clang -O2 -fsanitize=$sanitizer -S %s -o - | diff - <(clang -O2 -fsanitize=$sanitizer -S %s -o -)
 // RUN: done
 // RUN: %clang -O2 -fsanitize=undefined -fsanitize-trap=all %s -o %t && %t | diff - %t.expected
-// RUN: for flag in -fsanitize={thread,hwaddress,dataflow} -fsanitize-coverage=trace-pc-guard \
+// RUN: for flag in -fsanitize={hwaddress,dataflow} -fsanitize-coverage=trace-pc-guard \
 // RUN:     -fprofile-generate --coverage; do \
 // RUN:   %clang -O2 $flag -S -emit-llvm %s -o - | opt -passes=verify -disable-output; \
 // RUN: done

@@ -8,7 +8,15 @@
 using namespace llvm;
 
 /// Rust's enum of the same name.
-enum class Form : uint8_t { Other, Sum, Product, SignExtension, ZeroExtension, Truncation };
+enum class Form : uint8_t {
+  Other,
+  Sum,
+  Product,
+  Quotient,
+  SignExtension,
+  ZeroExtension,
+  Truncation
+};
 
 extern "C" {
 
@@ -35,6 +43,8 @@ Form espalier_scev_form(const SCEV *S) {
     return Form::Sum;
   case scMulExpr:
     return Form::Product;
+  case scUDivExpr:
+    return Form::Quotient;
   case scSignExtend:
     return Form::SignExtension;
   case scZeroExtend:
@@ -50,6 +60,8 @@ Form espalier_scev_form(const SCEV *S) {
 const SCEV *espalier_scev_operand(const SCEV *S, size_t Index) {
   if (const auto *Cast = dyn_cast<SCEVCastExpr>(S))
     return Index == 0 ? Cast->getOperand() : nullptr;
+  if (const auto *Quotient = dyn_cast<SCEVUDivExpr>(S))
+    return Index < 2 ? Quotient->getOperand(Index) : nullptr;
   const auto *Many = dyn_cast<SCEVNAryExpr>(S);
   return Many && Index < Many->getNumOperands() ? Many->getOperand(Index) : nullptr;
 }

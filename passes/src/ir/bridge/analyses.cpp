@@ -46,6 +46,7 @@ Loop *espalier_loop_of(FunctionAnalysisManager *Analyses, BasicBlock *Block) {
 BasicBlock *espalier_loop_header(const Loop *L) { return L->getHeader(); }
 BasicBlock *espalier_loop_latch(const Loop *L) { return L->getLoopLatch(); }
 BasicBlock *espalier_loop_entering(const Loop *L) { return L->getLoopPredecessor(); }
+Loop *espalier_loop_parent(const Loop *L) { return L->getParentLoop(); }
 bool espalier_loop_is_innermost(const Loop *L) { return L->isInnermost(); }
 bool espalier_loop_contains(const Loop *L, const BasicBlock *Block) { return L->contains(Block); }
 const DILocation *espalier_loop_location(const Loop *L) { return L->getStartLoc().get(); }
@@ -77,12 +78,14 @@ uint64_t espalier_frequency(FunctionAnalysisManager *Analyses, BasicBlock *Block
   return Frequencies.getBlockFreq(Block).getFrequency();
 }
 
+bool espalier_has_profile(const Function *F) { return F->hasProfileData(); }
+
+/// The summary is read afresh, as a function pass gets the host's only if some other pass asked.
 bool espalier_is_cold_in_profile(FunctionAnalysisManager *Analyses, BasicBlock *Block) {
   Function &F = *Block->getParent();
-  auto *Summary = Analyses->getResult<ModuleAnalysisManagerFunctionProxy>(F)
-                      .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
-  return Summary && Summary->hasProfileSummary() &&
-         shouldOptimizeForSize(Block, Summary, &Analyses->getResult<BlockFrequencyAnalysis>(F),
+  ProfileSummaryInfo Summary(*F.getParent());
+  return Summary.hasProfileSummary() &&
+         shouldOptimizeForSize(Block, &Summary, &Analyses->getResult<BlockFrequencyAnalysis>(F),
                                PGSOQueryType::IRPass);
 }
 
@@ -150,7 +153,13 @@ bool espalier_scev_can_expand(ScalarEvolution *Evolution, const SCEV *S, Instruc
 #endif
 }
 
-Value *espalier_scev_expand(ScalarEvolution *Evolution, const SCEV *S, Instruction *Before) {
-  return expanderFor(*Evolution).expandCodeFor(S, S->getType(), Before);
+/// Calls `Visit` on each new instruction.
+Value *espalier_scev_expand(ScalarEvolution *Evolution, const SCEV *S, Instruction *Before,
+                            void (*Visit)(void *, Instruction *), void *Visitor) {
+  SCEVExpander Expander = expanderFor(*Evolution);
+  Value *Result = Expander.expandCodeFor(S, S->getType(), Before);
+  for (Instruction *I : Expander.getAllInsertedInstructions())
+    Visit(Visitor, I);
+  return Result;
 }
 }

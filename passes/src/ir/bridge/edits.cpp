@@ -3,6 +3,7 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -45,19 +46,29 @@ Value *espalier_blank_asm(IRBuilder<> *Builder, Value *V, Text Constraints) {
   return Call;
 }
 
-/// What metadata and attributes say of one iteration, or of one lane, need not hold for a copy.
-Instruction *espalier_copy(IRBuilder<> *Builder, const Instruction *I, Type *T) {
+/// Of the metadata, the copy keeps the kinds in `Kept`.
+Instruction *espalier_copy(IRBuilder<> *Builder, const Instruction *I, Type *T, const Text *Kept,
+                           size_t Count) {
   Instruction *Copy = I->clone();
   Copy->mutateType(T);
+  SmallVector<unsigned, 8> Kinds;
+  for (const Text Name : ArrayRef<Text>(Kept, Count))
+    Kinds.push_back(I->getContext().getMDKindID(toRef(Name)));
 #if LLVM_VERSION_MAJOR >= 17
-  Copy->dropUBImplyingAttrsAndUnknownMetadata();
+  Copy->dropUBImplyingAttrsAndUnknownMetadata(Kinds);
 #else
-  Copy->dropUndefImplyingAttrsAndUnknownMetadata();
+  Copy->dropUndefImplyingAttrsAndUnknownMetadata(Kinds);
 #endif
   Builder->Insert(Copy);
   Copy->setDebugLoc(I->getDebugLoc());
   return Copy;
 }
+
+void espalier_mark(Instruction *I, Text Kind) {
+  I->setMetadata(toRef(Kind), MDNode::get(I->getContext(), {}));
+}
+
+void espalier_mark_strict(CallBase *Call) { Call->addFnAttr(Attribute::StrictFP); }
 
 void espalier_set_attribute(Function *F, Text Name, Text Value) {
   F->addFnAttr(toRef(Name), toRef(Value));
@@ -85,6 +96,16 @@ Instruction *espalier_detour(Value *Condition, Instruction *I, unsigned Odds) {
 void espalier_set_odds(Instruction *Branch, unsigned Taken, unsigned NotTaken) {
   Branch->setMetadata(LLVMContext::MD_prof,
                       MDBuilder(Branch->getContext()).createBranchWeights(Taken, NotTaken));
+}
+
+void espalier_multiply_samples(BasicBlock *Block, unsigned Factor) {
+  const DISubprogram *Subprogram = Block->getParent()->getSubprogram();
+  if (!Subprogram || !Subprogram->getUnit()->getDebugInfoForProfiling())
+    return;
+  for (Instruction &I : *Block)
+    if (const DILocation *Location = I.getDebugLoc())
+      if (auto Multiplied = Location->cloneByMultiplyingDuplicationFactor(Factor))
+        I.setDebugLoc(*Multiplied);
 }
 
 void espalier_set_incoming_block(PHINode *Phi, unsigned Index, BasicBlock *Block) {
@@ -143,7 +164,8 @@ void espalier_add_loop_options(Instruction *To, Instruction *From, bool Moves, c
   MDNode *Old = From->getMetadata(LLVMContext::MD_loop);
   if (Moves)
     From->setMetadata(LLVMContext::MD_loop, nullptr);
+  const StringRef Outdated[] = {"espalier.", "llvm.loop.estimated_trip_count"};
   To->setMetadata(LLVMContext::MD_loop,
-                  makePostTransformationMetadata(Context, Old, {"espalier."}, Options));
+                  makePostTransformationMetadata(Context, Old, Outdated, Options));
 }
 }

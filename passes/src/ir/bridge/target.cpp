@@ -24,7 +24,7 @@ using namespace llvm;
 /// Rust's `ffi::Registers`.
 struct Registers {
   unsigned Scalars, Vectors, ScalarBits, VectorBits;
-  bool IsDivergent;
+  bool IsDivergent, HasInexactVectors;
 };
 
 struct Processor {
@@ -71,12 +71,20 @@ Registers espalier_registers(const TargetTransformInfo *Target) {
   auto Bits = [&](TargetTransformInfo::RegisterKind Kind) {
     return static_cast<unsigned>(Target->getRegisterBitWidth(Kind).getKnownMinValue());
   };
-  return {Count(false), Count(true), Bits(TargetTransformInfo::RGK_Scalar),
-          Bits(TargetTransformInfo::RGK_FixedWidthVector), Target->hasBranchDivergence()};
+  return {Count(false),
+          Count(true),
+          Bits(TargetTransformInfo::RGK_Scalar),
+          Bits(TargetTransformInfo::RGK_FixedWidthVector),
+          Target->hasBranchDivergence(),
+          Target->isFPVectorizationPotentiallyUnsafe()};
 }
 
 bool espalier_is_legal(const TargetTransformInfo *Target, Type *T) {
   return Target->isTypeLegal(T);
+}
+
+bool espalier_adds_floats(const TargetTransformInfo *Target, Type *T) {
+  return Target->getFPOpCost(T) == TargetTransformInfo::TCC_Basic;
 }
 
 unsigned espalier_multiply_cost(const TargetTransformInfo *Target, Type *T) {

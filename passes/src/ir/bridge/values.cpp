@@ -89,6 +89,8 @@ bool espalier_float_value(const Value *V, double *Result) {
 
 bool espalier_is_well_defined(const Value *V) { return isGuaranteedNotToBeUndefOrPoison(V); }
 
+bool espalier_has_metadata(const Instruction *I, Text Kind) { return I->hasMetadata(toRef(Kind)); }
+
 bool espalier_has_uses(const Value *V, unsigned Count) { return V->hasNUses(Count); }
 
 const Value *espalier_case_value(const SwitchInst *Switch, unsigned Index) {

@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! entry:  if the loop is short, run the original
-//! setup:  powers, first lanes; if a guard fails, run a copy of the original
+//! setup:  powers, first lanes; if a guard fails, run the original
 //! body:   leave if any iteration of this block would leave
 //!         one block of iterations; leave if it was the last
-//! join:   the state after the last whole block; that copy does the rest
+//! join:   the state after the last whole block; a copy of the original does the rest
 //! ```
 
 use super::block::Block;
@@ -47,8 +47,8 @@ pub struct Blocked {
     pub is_done: Option<Id>,
     /// The value of each of the original's phis after the last block.
     pub resume: Vec<(Id, Id)>,
-    /// How many iterations the original runs first. The phis' operands then stand for their values
-    /// after those.
+    /// How many iterations the original runs first. In `graph`, the operands of its phis then stand
+    /// for their values after those.
     pub warm_up: Option<u32>,
     pub least_trips: u32,
     /// How many iterations may be blocked, if the loop is counted. Computed in `entry`.
@@ -104,6 +104,7 @@ pub fn assemble(
     let results =
         resume.iter().map(|it| it.1).chain([is_long, is_safe, is_done].into_iter().flatten());
     let [entry, setup, body, join] = live_sections(program, effects.into_iter().chain(results));
+    check_lowering(program, machine, [&entry, &setup, &body, &join])?;
     let overhead = MISPREDICTION + once(program, machine, [&setup, &join]);
     let mut graph = block.body.program.graph;
     graph.order = body.clone();
@@ -113,7 +114,9 @@ pub fn assemble(
     let least_trips =
         repaid.max(block.body.least_trips).min(1 << 20).next_multiple_of(shape.iterations);
     let waste = overhead / before + f64::from(shape.iterations);
-    let warm_up = (!problem.exits.is_empty()).then_some((PATIENCE * waste) as u32);
+    let patience = if problem.exits.is_empty() { 0 } else { (PATIENCE * waste) as u32 };
+    let needed = systems.iter().map(|system| system.warm_up);
+    let warm_up = block.body.warms_up.then(|| needed.fold(patience, u32::max));
     if let Some(count) = count {
         count.settle(&mut graph, least_trips..=recurrences.most_trips(), warm_up.unwrap_or(0));
     }
@@ -233,13 +236,37 @@ fn live_sections(program: &Program, roots: impl Iterator<Item = Id>) -> [Vec<Id>
     sections
 }
 
+/// Refuses new operations of which the back end would make a call, or a branch on data.
+fn check_lowering(
+    program: &Program,
+    machine: Machine,
+    sections: [&Vec<Id>; 4],
+) -> Result<(), Refusal> {
+    for &id in sections.into_iter().flatten().filter(|&&id| program.graph[id].origin.is_none()) {
+        let (node, section) = (&program.graph[id], program.section(id));
+        if section != Section::Constant && machine.calls_for(&program.graph, node) {
+            return Err(Refusal::Emulated);
+        }
+        if section == Section::Body && machine.may_branch_for(node) {
+            return Err(Refusal::MayBranch);
+        }
+    }
+    Ok(())
+}
+
 /// The cycles of code that runs once.
 fn once(program: &Program, machine: Machine, sections: [&Vec<Id>; 2]) -> f64 {
     let mut usage = Usage::default();
-    for node in sections.into_iter().flatten().map(|&id| &program.graph[id]) {
-        usage.add(node, machine.cost(&program.graph, node));
+    let mut ready = vec![0; program.graph.len()];
+    for &id in sections.into_iter().flatten() {
+        let node = &program.graph[id];
+        let cost = machine.cost(&program.graph, node);
+        usage.add(node, cost);
+        let start = node.operands.iter().map(|operand| ready[operand.index()]).fold(0, u32::max);
+        ready[id.index()] = start + u32::from(cost.latency);
     }
-    SERIAL_SLOWDOWN * machine.throughput(&usage)
+    let longest_path = ready.into_iter().fold(0, u32::max);
+    (SERIAL_SLOWDOWN * machine.throughput(&usage)).max(longest_path.into())
 }
 
 /// The cycles of one block, unless what it carries overflows the registers.

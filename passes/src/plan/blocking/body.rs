@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::problem::Problem;
-use super::program::Program;
+use super::program::{Program, Section};
 use crate::plan::{Id, Node, Op, Operator, Refusal, Traits};
 
 /// The loop as the template of a program.
@@ -22,14 +22,23 @@ pub struct Body<'a> {
     pub serial: Option<Refusal>,
     /// The fewest iterations that must run for the set-up's loads to be the loop's own.
     pub least_trips: u32,
+    /// Whether the original runs some iterations first. Each phi then starts from a new input,
+    /// which stands for its value after those.
+    pub warms_up: bool,
 }
 
 impl<'a> Body<'a> {
     /// The loop as it is.
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, warms_up: bool) -> Self {
+        let mut program = Program::new(problem.graph.clone());
+        for &phi in problem.graph.phis().iter().filter(|_| warms_up) {
+            let start = Node::new(Op::Input, program.ty(phi), &[]);
+            program.graph[phi].operands[0] = program.place(start, Section::Given);
+        }
         Self {
             problem,
-            program: Program::new(problem.graph.clone()),
+            program,
+            warms_up,
             reorders: false,
             forwarded: Vec::new(),
             drops_stores: false,

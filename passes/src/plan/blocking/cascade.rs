@@ -130,6 +130,15 @@ impl Cascade {
     }
 }
 
+/// For each row, the `weights` of the inputs at `places`: a vector, or one number if all are alike.
+fn in_lanes(program: &mut Program, weights: &[Vec<Id>], places: &[u32]) -> Vec<Id> {
+    let row = |row: usize| {
+        let lanes: Vec<_> = places.iter().map(|&place| weights[place as usize][row]).collect();
+        if lanes.iter().all(|&lane| lane == lanes[0]) { lanes[0] } else { program.vector(&lanes) }
+    };
+    (0..weights[0].len()).map(row).collect()
+}
+
 /// The load that `input` is, or is a cast of.
 fn load_of(graph: &Graph, input: Id) -> Option<Id> {
     let id = if matches!(graph[input].op, Op::Cast(_)) { graph[input].operands[0] } else { input };
@@ -167,13 +176,25 @@ impl Stream {
         let element =
             Element::Int(if fits { NARROW.min(algebra.ty.bits()) } else { algebra.ty.bits() });
 
+        let mut parts = Vec::new();
         for part in 0..block.iterations * elements / width {
             let input = self.vector(block, part, width, element);
             let place =
                 |lane| part * width + if self.load.is_some() { lane } else { block.lane(lane) };
             let places: Vec<_> = (0..width).map(place).collect();
-            let program = &mut block.body.program;
-            let (zero, one) = (program.number(program.ty(input), 0), program.number(algebra.ty, 1));
+            let weights = weights.iter().map(|it| in_lanes(&mut block.body.program, it, &places));
+            parts.push((input, weights.collect::<Vec<_>>()));
+        }
+        let program = &mut block.body.program;
+        let one = program.number(algebra.ty, 1);
+        // If each part would be multiplied in every block anyway, it may as well be by its weights.
+        // One sum then serves all parts, and the join has only its lanes to add.
+        if system.phis.len() == 1 && diagonal.first().is_some_and(|&it| !program.is_number(it, 1)) {
+            let terms: Vec<_> = parts.iter().map(|(input, it)| (*input, it[0][0])).collect();
+            parts = vec![(algebra.combine(program, &terms)?, vec![vec![one]])];
+        }
+        for (input, weights) in parts {
+            let zero = program.number(program.ty(input), 0);
             let sums = program.recur(&vec![zero; diagonal.len()], |program, sums| {
                 // Last level first, so that each sum is read before it is overwritten.
                 let levels = (0..sums.len()).rev().map(|level| {
@@ -184,15 +205,7 @@ impl Stream {
                 });
                 levels.collect::<Vec<_>>().into_iter().rev().collect()
             });
-            for (sum, weights) in sums.into_iter().zip(&weights) {
-                let row = |row: usize| {
-                    let lanes: Vec<_> =
-                        places.iter().map(|&place| weights[place as usize][row]).collect();
-                    let is_uniform = lanes.iter().all(|&lane| lane == lanes[0]);
-                    if is_uniform { lanes[0] } else { program.vector(&lanes) }
-                };
-                running.sums.push((sum, (0..system.phis.len()).map(row).collect()));
-            }
+            running.sums.extend(sums.into_iter().zip(weights));
         }
         Some(())
     }

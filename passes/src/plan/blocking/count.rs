@@ -35,8 +35,7 @@ impl Count {
             // The count of an exit that is never reached may be poison.
             let count = body.program.freeze(count);
             let count = body.program.convert(count, Type::INDEX.element);
-            let warms_up = !problem.exits.is_empty();
-            counts.push(if warms_up {
+            counts.push(if body.warms_up {
                 body.program.binary(Op::Sub, count, warm_up)
             } else {
                 count

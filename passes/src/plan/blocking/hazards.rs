@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::body::Body;
 use super::count::Count;
 use crate::plan::memory::Access;
-use crate::plan::{Cast, Id, Op, Operator, Predicate, Refusal, Type};
+use crate::plan::{Id, Op, Operator, Predicate, Refusal, Type};
 
 /// More comparisons than this cost a short loop too much.
 const MOST_CHECKS: usize = 8;
@@ -38,8 +38,8 @@ pub fn guard(body: &mut Body, iterations: u32, count: Option<&Count>) -> Result<
             }
             continue;
         }
-        // The check compares the families' first accesses. With an early exit, the count says nothing
-        // of how far the addresses really go.
+        // The check compares the families' first accesses. With an early exit, the count says
+        // nothing of how far the addresses really go.
         let is_lost = |access: &Access| problem.accesses[access.family].step.is_none();
         if is_lost(moved) || is_lost(passed) || step != other_step && !problem.exits.is_empty() {
             return Err(Refusal::MayOverlap);
@@ -70,7 +70,7 @@ pub fn guard(body: &mut Body, iterations: u32, count: Option<&Count>) -> Result<
 fn is_apart(body: &mut Body, accesses: [&Access; 2], gaps: (i64, i64), last: Id) -> Id {
     let [from, to] = accesses.map(|access| {
         let address = body.first_value(body.address_of(access.id));
-        body.program.op(Op::Cast(Cast::PointerToInt), Type::INDEX, &[address])
+        body.program.op(Op::AddressOf(access.family), Type::INDEX, &[address])
     });
     let steps = accesses.map(|access| access.step.expect("only such accesses are checked"));
     // Accesses that move at different speeds can meet anywhere in what either covers.

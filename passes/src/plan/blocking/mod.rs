@@ -38,7 +38,7 @@ pub use problem::{Exit, Limit, Problem};
 use self::body::Body;
 use self::shape::{Shape, shapes};
 use self::system::{Mode, System};
-use super::{Id, Machine, Refusal, tree};
+use super::{Id, Machine, Refusal, Type, tree};
 
 /// The most operations in a loop that is considered, and in the code that is added for it.
 pub const LARGEST_BODY: usize = 400;
@@ -80,11 +80,17 @@ impl<'a> Candidate<'a> {
         if problem.graph.order.len() > LARGEST_BODY {
             return Err(Refusal::TooLarge);
         }
-        if problem.graph.order.iter().any(|&id| machine.emulates(problem.graph[id].ty)) {
+        let hardware = machine.hardware.expect("blocking needs a processor to plan for");
+        let types = || problem.graph.order.iter().map(|&id| problem.graph[id].ty);
+        // Blocks count their iterations in 64 bits.
+        if types().any(|ty| machine.emulates(ty)) || hardware.widest_product < Type::INDEX.bits() {
             return Err(Refusal::Emulated);
         }
-        let mut body = promote::promote(problem)?;
-        let systems = system::find(&mut body, machine)?;
+        // Even a block of scalars would be put in vectors, by LLVM's SLP vectoriser.
+        if hardware.has_inexact_vectors && types().any(Type::is_float) {
+            return Err(Refusal::InexactVectors);
+        }
+        let (body, systems) = read(problem, machine)?;
         let is_plain = problem.exits.is_empty()
             && body.serial.is_none()
             && systems.iter().all(System::is_plain);
@@ -137,12 +143,27 @@ impl<'a> Candidate<'a> {
         }
         let repaid = faster.iter().filter(|it| it.least_trips <= trips);
         let mut best = best_for(repaid, trips).ok_or(body.serial.unwrap_or(refusal))?.clone();
-        if best.shape.iterations > TAIL_RUN && best.warm_up.is_none() {
+        // What is left over is nothing beside a run that is known to be long.
+        let is_long = problem.profiled_trips.is_some_and(|trips| trips > LONG_RUN);
+        if best.shape.iterations > TAIL_RUN && problem.exits.is_empty() && !is_long {
             let tail =
                 best_for(faster.iter().filter(|it| it.shape.iterations <= TAIL_RUN), TAIL_RUN);
             best.least_tail = tail.map(|tail| tail.least_trips.min(best.least_trips));
         }
         Ok(best)
+    }
+}
+
+/// The loop's template and its linear systems. The original runs first if an early exit may end it
+/// soon, or if a system needs that.
+fn read<'a>(problem: &'a Problem, machine: Machine) -> Result<(Body<'a>, Vec<System>), Refusal> {
+    let read = |warms_up| {
+        let mut body = promote::promote(problem, warms_up)?;
+        system::find(&mut body, machine).map(|systems| (body, systems))
+    };
+    match read(!problem.exits.is_empty())? {
+        (body, systems) if !body.warms_up && systems.iter().any(|it| it.warm_up > 0) => read(true),
+        found => Ok(found),
     }
 }
 
@@ -156,7 +177,7 @@ fn best_for<'a>(loops: impl Iterator<Item = &'a Blocked>, trips: u32) -> Option<
 
 /// The header phis that are part of a linear recurrence, each with whether it only accumulates.
 pub fn linear_phis(problem: &Problem, machine: Machine) -> Vec<(Id, bool)> {
-    let systems = promote::promote(problem).and_then(|mut body| system::find(&mut body, machine));
+    let systems = read(problem, machine).map(|(_, systems)| systems);
     let phis = |system: System| {
         let accumulates = system.mode == Mode::Reduce && system.is_identity;
         system.phis.into_iter().map(move |phi| (phi, accumulates))

@@ -1,17 +1,17 @@
 //! Recurrences modulo a constant, as in `a = (a + byte) % 65521`.
 //!
 //! Taking a remainder at every step is the same as taking one now and then, provided that no
-//! step wraps. That is shown with intervals, from a first state that is below the modulus.
+//! step wraps. That is shown with intervals, from a state that is below the modulus.
 
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::algebra::Algebra;
+use super::body::Body;
 use super::linear::Linear;
 use super::program::Program;
-use super::system::System;
-use crate::plan::{Cast, Flags, Graph, Id, Node, Op, Operator, Predicate, Type};
+use crate::plan::{Cast, Flags, Graph, Id, Node, Op, Operator, Type};
 
 /// The product of two residues must leave room in a signed word for sums of them.
 const LARGEST_MODULUS: i64 = 1 << 31;
@@ -86,17 +86,28 @@ pub fn fits(program: &Program, linear: &Linear) -> bool {
     linear.inputs.iter().all(|row| from_state + row.iter().map(largest).sum::<i128>() < 1 << 63)
 }
 
-/// The conditions under which the first state is below the modulus.
-pub fn guard(program: &mut Program, system: &System, initial: &[Id]) -> Vec<Id> {
-    let Some(modulus) = system.algebra.modulus else { return Vec::new() };
-    let highest = program.number(system.algebra.ty, modulus - 1);
-    let mut unsure = initial.to_vec();
-    unsure
-        .retain(|&id| !program.graph[id].int_value().is_some_and(|it| (0..modulus).contains(&it)));
-    unsure
-        .into_iter()
-        .map(|id| program.binary(Op::Compare(Predicate::AtLeast), highest, id))
-        .collect()
+/// How many iterations of the original are sure to leave every state below the modulus, if any
+/// number is. Testing the state instead would branch on what may be a secret.
+pub fn warm_up(body: &Body, modulus: i64, phis: &[Id], cone: &[Id]) -> Option<u32> {
+    let (original, graph) = (&body.problem.graph, &body.program.graph);
+    let starts_below = |phi: Id| {
+        let first = (phi.index() < original.len()).then(|| &original[original[phi].operands[0]]);
+        first.and_then(Node::int_value).is_some_and(|it| (0..modulus).contains(&it))
+    };
+    let mut unsure: FxHashSet<Id> = phis.iter().copied().filter(|&it| !starts_below(it)).collect();
+    for iterations in 0..=phis.len() as u32 {
+        if unsure.is_empty() {
+            return Some(iterations);
+        }
+        // A signed remainder does not help, since that of a negative number is negative.
+        for &id in cone.iter().filter(|&&id| graph[id].op != Op::REMAINDER) {
+            if graph[id].operands.iter().any(|operand| unsure.contains(operand)) {
+                unsure.insert(id);
+            }
+        }
+        unsure = phis.iter().copied().filter(|it| unsure.contains(&graph.feeds[it].from)).collect();
+    }
+    None
 }
 
 /// The values that an input can have. A constant counts as signed, and all else as unsigned.

@@ -25,10 +25,14 @@ pub struct Problem {
     /// Whether later code reads only what the header's phis would get next.
     pub leaves_only_state: bool,
     pub most_trips: Option<u32>,
-    /// From a profile, or else the same as `most_trips`.
+    /// From the odds of its branches, or else the same as `most_trips`.
     pub usual_trips: Option<u32>,
+    /// The iterations of a usual run, if a profile has measured them.
+    pub profiled_trips: Option<u32>,
     /// Whether it runs only what larger blocks leave.
     pub is_tail: bool,
+    /// Whether the user lets its iterations become the lanes of vectors.
+    pub may_vectorize: bool,
 }
 
 /// The loop goes on while `counter` compares so with the invariant `limit`.
@@ -50,6 +54,16 @@ pub struct Exit {
 }
 
 impl Problem {
+    /// Blocks stop before the counter wraps, so a narrow one also bounds their iterations.
+    pub fn add_limit(&mut self, limit: Limit) {
+        let values = 1u128 << self.graph[limit.counter].ty.bits();
+        let bound = u32::try_from(values / u128::from(limit.step.unsigned_abs())).ok();
+        for trips in [&mut self.most_trips, &mut self.usual_trips] {
+            *trips = trips.iter().copied().chain(bound).min();
+        }
+        self.limits.push(limit);
+    }
+
     pub fn access(&self, id: Id) -> &Access {
         let place = self.accesses.binary_search_by_key(&id, |access| access.id);
         &self.accesses[place.expect("every load and store is listed")]

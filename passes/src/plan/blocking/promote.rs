@@ -10,8 +10,8 @@ use super::program::Section;
 use crate::plan::memory::{self, Relay};
 use crate::plan::{Feed, Id, Node, Op, Refusal, Traits, Type, Work};
 
-pub fn promote(problem: &Problem) -> Result<Body<'_>, Refusal> {
-    let mut reordered = Body { reorders: true, ..Body::new(problem) };
+pub fn promote(problem: &Problem, warms_up: bool) -> Result<Body<'_>, Refusal> {
+    let mut reordered = Body { reorders: true, ..Body::new(problem, warms_up) };
     let substitutes = reordered.forward_stores();
     let may_reorder =
         !problem.graph.has_effects() && hazards::guard(&mut reordered.clone(), 2, None).is_ok();
@@ -19,7 +19,7 @@ pub fn promote(problem: &Problem) -> Result<Body<'_>, Refusal> {
         reordered.substitute(substitutes);
         reordered
     } else if problem.exits.is_empty() {
-        Body::new(problem)
+        Body::new(problem, warms_up)
     } else {
         // A block must pass all its exits before it does anything that cannot be taken back.
         return Err(Refusal::EffectsBeforeExit);

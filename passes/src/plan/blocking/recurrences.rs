@@ -1,10 +1,10 @@
 //! Gives each of a loop's systems its form in a block, and gathers their states afterwards.
 
+use super::Shape;
 use super::block::Block;
 use super::cascade::Running;
-use super::lookahead::{self, Lookahead};
+use super::lookahead::Lookahead;
 use super::system::System;
-use super::{Shape, modular};
 use crate::plan::{Id, Op, Refusal};
 
 /// Scalar code gains nothing from rewriting a recurrence this quick.
@@ -26,8 +26,6 @@ impl<'a> Recurrences<'a> {
     ) -> Result<Self, Refusal> {
         let mut lookaheads = Vec::new();
         for system in systems {
-            let initial = lookahead::initial_state(&mut block.body.program, system);
-            conditions.extend(modular::guard(&mut block.body.program, system, &initial));
             if shape.cascade(system).is_none() && (block.width > 1 || system.cycles > QUICK) {
                 let lookahead = Lookahead::new(block, system)?;
                 conditions.extend(&lookahead.conditions);

@@ -76,5 +76,6 @@ fn may_widen(body: &Body, systems: &[System]) -> bool {
     };
     // A vector of states needs loads that the exit they decide might have prevented.
     let decides_exit = || systems.iter().any(|system| system.decides_exit);
-    body.reorders && body.serial.is_none() && !decides_exit() && graph.order.iter().all(suits_lanes)
+    let is_allowed = body.problem.may_vectorize && body.reorders && body.serial.is_none();
+    is_allowed && !decides_exit() && graph.order.iter().all(suits_lanes)
 }

@@ -6,6 +6,7 @@ use super::algebra::{Algebra, Matrix};
 use super::body::Body;
 use super::cascade::Cascade;
 use super::linear::{self, Form, Linear};
+use super::modular;
 use super::program::Program;
 use crate::plan::timing::{self, Timing};
 use crate::plan::{Graph, Id, Machine, Op, Operator, Refusal};
@@ -26,6 +27,8 @@ pub struct System {
     /// The cycles that an iteration of it takes as it is.
     pub cycles: f64,
     pub decides_exit: bool,
+    /// How many iterations the original must run before this form holds.
+    pub warm_up: u32,
     pub cascade: Option<Cascade>,
 }
 
@@ -149,6 +152,10 @@ fn read(
 
     let Linear { algebra, matrix, inputs } =
         linear::read(&mut body.program, machine, &phis, &cone)?;
+    let warm_up = match algebra.modulus {
+        Some(modulus) => modular::warm_up(body, modulus, &phis, &cone).ok_or(Refusal::NotLinear)?,
+        None => 0,
+    };
     let varies = inputs.iter().flatten().any(|term| !body.program.is_invariant(term.0));
     let mode = match (is_read, varies) {
         (false, true) => Mode::Reduce,
@@ -174,6 +181,7 @@ fn read(
         is_identity,
         cycles,
         decides_exit,
+        warm_up,
         cascade: None,
     };
     system.cascade = Cascade::of(body, &system);

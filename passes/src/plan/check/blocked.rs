@@ -37,13 +37,6 @@ fn planned(blocked: &Blocked) -> impl Iterator<Item = &Node> {
 
 fn all_trials(problem: &Problem, blocked: &Blocked, disjoint_adds: bool) -> Result<(), Fault> {
     let graph = &problem.graph;
-    let divisor = |(_, node): (Id, &Node)| match node.op {
-        Op::Divide { remainder: true, .. } => {
-            graph[node.operands[1]].int_value().filter(|&it| it > 1)
-        }
-        _ => None,
-    };
-    let residues = graph.nodes().filter_map(divisor).min().map(|it| Texture::Below(it as u128));
     let size = u64::from(blocked.shape.iterations);
     let least = blocked.least_trips - blocked.warm_up.unwrap_or(0);
     let mut trial = Trial {
@@ -56,7 +49,6 @@ fn all_trials(problem: &Problem, blocked: &Blocked, disjoint_adds: bool) -> Resu
     };
     while !trial.run()? {
         trial.dice.seed += 1;
-        trial.dice.texture = residues.unwrap_or(Texture::Any);
         require(trial.dice.seed < ATTEMPTS, Fault::NeverRuns)?;
     }
 
@@ -99,7 +91,7 @@ struct Trial<'a> {
     problem: &'a Problem,
     blocked: &'a Blocked,
     dice: Dice,
-    /// The iteration that leaves, counting from one, where inputs decide that.
+    /// The iteration that leaves, counting from one after the warm-up, where inputs decide that.
     trips: u64,
     /// Where to stop short of the whole loop.
     most_blocks: Option<u64>,
@@ -111,8 +103,13 @@ impl<'a> Trial<'a> {
     fn run(&self) -> Result<bool, Fault> {
         let Self { problem, blocked, .. } = *self;
         let mut world = self.world()?;
-        let mut old = Original::start(&mut world)?;
-        let mut new = Run::new(&blocked.graph);
+        let warm_up = u64::from(blocked.warm_up.unwrap_or(0));
+        let mut old = Original::new(&mut world, warm_up)?;
+        let mut new = match warm_up {
+            0 => Run::new(&blocked.graph),
+            _ => Run::after(&blocked.graph, &world, &mut old.run)?,
+        };
+        old.iterate(&mut world)?;
         for (section, guard) in
             [(&blocked.entry, blocked.is_long), (&blocked.setup, blocked.is_safe)]
         {
@@ -125,14 +122,13 @@ impl<'a> Trial<'a> {
         let ending =
             new.blocks(&world, blocked, self.most_blocks.unwrap_or(self.trips / size + 1))?;
         new.section(&world, &blocked.join)?;
-        while old.iterations < ending.blocks * size {
+        while old.iterations < warm_up + ending.blocks * size {
             old.iterate(&mut world)?;
         }
 
         let mut passing = old.within_limits;
         for &count in &problem.counts {
-            let count = old.run.value(&world, count)?[0] as u64;
-            passing = passing.min(count.saturating_sub(blocked.warm_up.unwrap_or(0).into()));
+            passing = passing.min(old.run.value(&world, count)?[0] as u64);
         }
         let has_left = passing < old.iterations;
         let may_leave = problem.leaves_at_end && problem.leaves_only_state;
@@ -147,7 +143,7 @@ impl<'a> Trial<'a> {
         }
         require(new.memory.exits == old.run.memory.exits, Fault::Exits)?;
         if self.most_blocks.is_none() {
-            self.check_reads(&world, &old.run, &new)?;
+            check_reads(&old.run, &new)?;
         }
         // The iteration that must follow makes up for a store that each one overwrites.
         if problem.leaves_at_end && !is_done {
@@ -158,17 +154,6 @@ impl<'a> Trial<'a> {
             new.memory = rest.run.memory;
         }
         require(new.memory.has_contents_of(&old.run.memory), Fault::Writes).map(|()| true)
-    }
-
-    /// The blocks may read only what the original does, and only once they have passed the same
-    /// exits.
-    fn check_reads(&self, world: &World, old: &Run, new: &Run) -> Result<(), Fault> {
-        let is_allowed = |(place, tested): (&(i64, i64), &usize)| {
-            let is_warm =
-                || self.blocked.warm_up.is_some_and(|it| it > 0) && world.is_invariant(place.0);
-            old.memory.reads.get(place).is_some_and(|needed| needed <= tested || is_warm())
-        };
-        require(new.memory.reads.iter().all(is_allowed), Fault::Reads)
     }
 
     fn world(&self) -> Result<World<'a>, Fault> {
@@ -188,12 +173,20 @@ impl<'a> Trial<'a> {
             .chosen
             .extend(problem.counts.iter().copied().filter(is_input).map(|id| (id, passing)));
         for limit in problem.limits.iter().filter(|it| is_input(&it.limit)) {
-            let first = Original::start(&mut world)?.run.value(&world, limit.counter)?[0];
-            let steps = self.trips as i128 - 1 - i128::from(limit.comparison.or_equal);
+            let mut original = Original::new(&mut world, 0)?;
+            original.iterate(&mut world)?;
+            let first = original.run.value(&world, limit.counter)?[0];
+            let steps = (self.trips + warm_up) as i128 - 1 - i128::from(limit.comparison.or_equal);
             world
                 .chosen
                 .insert(limit.limit, first.wrapping_add_signed(steps * i128::from(limit.step)));
         }
         Ok(world)
     }
+}
+
+/// The blocks may read only what the original does, and only once they have passed the same exits.
+fn check_reads(old: &Run, new: &Run) -> Result<(), Fault> {
+    let is_allowed = |(place, tested)| old.memory.reads.get(place).is_some_and(|it| it <= tested);
+    require(new.memory.reads.iter().all(is_allowed), Fault::Reads)
 }

@@ -9,7 +9,7 @@ use super::values::{Dice, Lanes, signed, wrap};
 use super::{Fault, require};
 use crate::plan::blocking::{Blocked, Problem};
 use crate::plan::memory::Access;
-use crate::plan::{Cast, Graph, Id, Op};
+use crate::plan::{Graph, Id, Op};
 
 /// What the two runs of a trial have in common.
 #[derive(Clone)]
@@ -20,8 +20,8 @@ pub struct World<'a> {
     pub chosen: FxHashMap<Id, u128>,
     /// Where each family of accesses starts in memory.
     pub bases: Vec<i64>,
-    /// The pointer that each access has in the first iteration. How a pointer is computed is
-    /// unknown, so only its distance from this one says where it points.
+    /// The pointer that each access has in the first iteration after any warm-up. How a pointer is
+    /// computed is unknown, so only its distance from this one says where it points.
     pub pointers: FxHashMap<Id, u128>,
 }
 
@@ -40,6 +40,8 @@ pub struct Original<'a> {
     pub iterations: u64,
     /// How many of those stayed within every limit.
     pub within_limits: u64,
+    /// The iteration that settles where the accesses start.
+    first: u64,
 }
 
 /// How the blocks ended.
@@ -52,6 +54,15 @@ pub struct Ending {
 impl<'a> Run<'a> {
     pub fn new(graph: &'a Graph) -> Self {
         Self { graph, values: vec![Lanes::new(); graph.len()], memory: Memory::default() }
+    }
+
+    /// A run of the planned `graph` that takes over from the original after its warm-up.
+    pub fn after(graph: &'a Graph, world: &World, old: &mut Run) -> Result<Self, Fault> {
+        let mut run = Self { memory: old.memory.clone(), ..Self::new(graph) };
+        for &phi in world.problem.graph.phis() {
+            run.values[graph[phi].operands[0].index()] = old.value(world, phi)?.clone();
+        }
+        Ok(run)
     }
 
     pub fn value(&mut self, world: &World, id: Id) -> Result<&Lanes, Fault> {
@@ -142,10 +153,10 @@ impl<'a> Run<'a> {
                 }
                 [0].into()
             }
-            (Op::Cast(Cast::PointerToInt), [pointer]) => {
-                let mut accesses = world.problem.accesses.iter();
-                let access = accesses.find(|it| world.pointers.get(&it.id) == Some(&pointer[0]));
-                [wrap(node.ty, world.start(access.ok_or(Fault::Value)?) as u128)].into()
+            (Op::AddressOf(place), [pointer]) => {
+                let (start, _) =
+                    world.locate(Some(world.problem.accesses[place].id), pointer[0])?;
+                [wrap(node.ty, start as u128)].into()
             }
             _ if node.has_effects() => {
                 let seen = self.memory.effect(hash((origin, &operands)));
@@ -162,14 +173,18 @@ impl<'a> Run<'a> {
 }
 
 impl<'a> Original<'a> {
-    /// Runs the first iteration, which settles where the accesses start.
-    pub fn start(world: &mut World<'a>) -> Result<Self, Fault> {
-        let graph = &world.problem.graph;
-        let mut original = Self { run: Run::new(graph), iterations: 0, within_limits: 0 };
+    /// Runs `warm_up` iterations, which end where the world has the accesses start.
+    pub fn new(world: &mut World<'a>, warm_up: u64) -> Result<Self, Fault> {
+        let (problem, bases) = (world.problem, world.bases.clone());
+        let graph = &problem.graph;
+        let mut original = Self { run: Run::new(graph), iterations: 0, within_limits: 0, first: 0 };
         original.run.assign(world, graph.phis(), |phi| graph[phi].operands[0])?;
-        world.pointers.clear();
-        original.iterate(world)?;
-        Ok(original)
+        for (base, access) in world.bases.iter_mut().zip(&problem.accesses) {
+            *base -= warm_up as i64 * access.step.unwrap_or(0);
+        }
+        (0..warm_up).try_for_each(|_| original.iterate(world))?;
+        world.bases = bases;
+        Ok(Self { first: warm_up, ..original })
     }
 
     pub fn iterate(&mut self, world: &mut World) -> Result<(), Fault> {
@@ -178,11 +193,11 @@ impl<'a> Original<'a> {
         let mut exits = problem.exits.iter().peekable();
         for &id in &graph.order[graph.phis().len()..] {
             let node = &graph[id];
-            if self.iterations == 0 && matches!(node.op, Op::Load | Op::Store) {
+            if self.iterations == self.first && matches!(node.op, Op::Load | Op::Store) {
                 let pointer = run.value(world, node.address())?[0];
                 world.pointers.insert(id, pointer);
             }
-            if self.iterations > 0 && problem.steps.contains_key(&id) {
+            if self.iterations > self.first && problem.steps.contains_key(&id) {
                 run.values[id.index()] = stepped(run, world, id)?;
             } else {
                 run.execute(world, id, Some(id))?;
@@ -241,11 +256,5 @@ impl World<'_> {
 
     pub fn start(&self, access: &Access) -> i64 {
         self.bases[access.family] + access.offset
-    }
-
-    /// Whether an earlier iteration read the same place.
-    pub fn is_invariant(&self, address: i64) -> bool {
-        let mut still = self.problem.accesses.iter().filter(|it| it.step == Some(0));
-        still.any(|access| (0..access.size).contains(&(address - self.start(access))))
     }
 }

@@ -199,7 +199,9 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
         leaves_only_state: true,
         most_trips: None,
         usual_trips: None,
+        profiled_trips: None,
         is_tail: false,
+        may_vectorize: true,
     };
     let machine = Machine { hardware: Some(&Hardware::typical()), lowering: &OneInstruction };
     let plan = Candidate::new(&problem, machine, Stage::Only).unwrap().plan(usize::MAX).unwrap();

@@ -27,8 +27,6 @@ pub enum Texture {
     /// Mostly zeros, or mostly ones: a long `or`, `and` or product forgets other terms.
     Sparse,
     Dense,
-    /// Residues, which is what the guard of a modular recurrence lets through.
-    Below(u128),
 }
 
 impl Dice {
@@ -43,7 +41,6 @@ impl Dice {
         let word = match self.texture {
             Texture::Sparse if ty.is_int() => rare,
             Texture::Dense if ty.is_int() => !rare | 1,
-            Texture::Below(bound) if ty.is_int() => word % bound,
             _ => word,
         };
         wrap(ty, word)

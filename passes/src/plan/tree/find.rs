@@ -1,7 +1,7 @@
 //! Finds the chains of a graph and flattens each into its terms.
 
 use super::idiom;
-use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Type};
+use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Scope, Type};
 
 /// Fewer terms than this have only one shape.
 pub const FEWEST_TERMS: usize = 3;
@@ -83,6 +83,8 @@ impl Tree {
             Err(Refusal::NeedsFastMath)
         } else if machine.emulates(self.ty) {
             Err(Refusal::Emulated)
+        } else if graph.scope == Scope::InnermostLoop && machine.may_branch_for(&graph[self.root]) {
+            Err(Refusal::MayBranch)
         } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, self) {
             Err(Refusal::BackEndIdiom)
         } else {

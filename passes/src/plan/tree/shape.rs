@@ -69,6 +69,7 @@ pub fn reshape(
         let mut shaper = Shaper { pins, ..Shaper::unpinned(graph, tree, machine, timing) };
         let (result, power) = polynomial::build(&mut shaper, limit);
         let guard = range::guard(&mut shaper, power).ok()?;
+        (!shaper.calls()).then_some(())?;
         Some(Shape { result, guard, score: score(result.ready, &shaper.usage) })
     };
     let mut best = None;
@@ -183,6 +184,12 @@ impl<'a> Shaper<'a> {
 
     pub fn is_constant(&self, id: Id) -> bool {
         self.graph[id].is_constant() || self.folded.contains(&id)
+    }
+
+    /// Whether a new operation would become a call.
+    fn calls(&self) -> bool {
+        let mut new = self.first.until(self.graph.next_id()).filter(|&id| !self.is_constant(id));
+        new.any(|id| self.machine.calls_for(self.graph, &self.graph[id]))
     }
 
     fn needs_pin(&self, operand: Timed, is_carried: bool) -> bool {

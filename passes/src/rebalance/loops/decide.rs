@@ -5,12 +5,13 @@ use std::cell::OnceCell;
 use super::write::Planned;
 use super::{is_tail, screen};
 use crate::ir::{Block, Function, Loop};
+use crate::pass::Permissions;
 use crate::plan::blocking::{self, Candidate, Stage};
 use crate::plan::{Machine, Refusal, check};
 use crate::read::depth::Depths;
 use crate::read::problem::SimpleLoop;
 use crate::read::region::Region;
-use crate::rebalance::{is_for_size, remarks};
+use crate::rebalance::{is_for_size, pragmas, remarks, selects};
 
 /// A loop that is expected to run fewer iterations than this in a call of its function is cold.
 const COLD_FREQUENCY: f64 = 0.05;
@@ -22,6 +23,7 @@ pub struct Planner<'a, 'f> {
     function: &'f Function,
     machine: Machine<'a>,
     stage: Stage,
+    permissions: Permissions,
     budget: usize,
     depths: Depths<'f>,
     all_work: OnceCell<f64>,
@@ -29,9 +31,15 @@ pub struct Planner<'a, 'f> {
 
 impl<'a, 'f> Planner<'a, 'f> {
     /// It may add `budget` operations, and holds only until the function changes.
-    pub fn new(function: &'f Function, machine: Machine<'a>, stage: Stage, budget: usize) -> Self {
+    pub fn new(
+        function: &'f Function,
+        machine: Machine<'a>,
+        stage: Stage,
+        permissions: Permissions,
+        budget: usize,
+    ) -> Self {
         let (depths, all_work) = (Depths::new(function), OnceCell::new());
-        Self { function, machine, stage, budget, depths, all_work }
+        Self { function, machine, stage, permissions, budget, depths, all_work }
     }
 
     pub fn plan<'r>(
@@ -56,15 +64,18 @@ impl<'a, 'f> Planner<'a, 'f> {
         if is_for_size(function) {
             return Err(Refusal::OptimizedForSize);
         }
-        if is_forbidden(l) && !is_tail(l) {
+        let is_forbidden =
+            !self.permissions.unrolling || pragmas::forbids_blocks(l) || pragmas::awaits_llvm(l);
+        if is_forbidden && !is_tail(l) {
             return Err(Refusal::Pragma);
         }
         let simple = simple?;
         if self.budget < blocking::SMALLEST_GROWTH {
             return Err(Refusal::TooLarge);
         }
-        let mut reading = simple.read(function, &self.depths, code)?;
+        let mut reading = simple.read(function, self.machine, &self.depths, code)?;
         reading.problem.is_tail = is_tail(l);
+        reading.problem.may_vectorize &= self.permissions.vectors;
         let candidate = Candidate::new(&reading.problem, self.machine, self.stage)?;
         let is_cold = function.has_attribute("cold")
             || function.is_cold_in_profile(l.header())
@@ -73,6 +84,7 @@ impl<'a, 'f> Planner<'a, 'f> {
         if is_cold && !is_tail(l) {
             return Err(Refusal::Cold);
         }
+        selects::check(function, &region.blocks)?;
         let blocked = candidate.plan(self.budget)?;
         check::blocked(&reading.problem, &blocked).map_err(Refusal::FailedCheck)?;
         Ok(Planned { simple, reading, blocked })
@@ -86,16 +98,4 @@ impl<'a, 'f> Planner<'a, 'f> {
         let all = self.all_work.get_or_init(|| self.function.blocks().map(work).sum());
         region.blocks.iter().copied().map(work).sum::<f64>() / all
     }
-}
-
-fn is_forbidden(l: Loop) -> bool {
-    let disables = [
-        ("llvm.loop.disable_nonforced", 1),
-        ("llvm.loop.vectorize.enable", 0),
-        ("llvm.loop.vectorize.width", 1),
-        ("llvm.loop.interleave.count", 1),
-        ("llvm.loop.unroll.disable", 1),
-        ("llvm.loop.unroll.count", 1),
-    ];
-    disables.into_iter().any(|(name, value)| l.option(name) == Some(value))
 }

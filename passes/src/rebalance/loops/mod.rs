@@ -1,6 +1,8 @@
 //! Has each innermost loop planned, and puts a faster loop ahead of those that gain.
 
 mod decide;
+mod odds;
+mod rest;
 mod screen;
 mod write;
 
@@ -43,7 +45,8 @@ pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
         let growth: usize = function.attribute(GROWTH).parse().unwrap_or(0);
         let lowering = function.target();
         let machine = Machine { hardware, lowering: &lowering };
-        let planner = Planner::new(function, machine, stage, max_growth.saturating_sub(growth));
+        let budget = max_growth.saturating_sub(growth);
+        let planner = Planner::new(function, machine, stage, round.permissions, budget);
         for (region, l) in candidates(function).into_iter().skip(declined) {
             let verdict = planner.plan(&region, l);
             let report = verdict.as_ref().map(|it| &it.blocked).map_err(|refusal| *refusal);

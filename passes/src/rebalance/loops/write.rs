@@ -1,31 +1,28 @@
 //! Writes a blocked loop ahead of the original.
 //!
 //! ```text
-//!   counted:  entry -> setup -> body -> join -> rest, a copy of the original -> exits
-//!               |        '-----------------------^                               ^
-//!               '------------> original -----------------------------------------'
+//!   entry -> setup -> body -> join -> rest, a copy of the original -> exits
+//!     '--------'-> original ------------------------------------------^
 //!
-//!   with an early exit:  gate -> original, for a while -> entry -> setup -> body -> join -> rest
-//!                         '-----------------------------------------------------------------^
+//!   with a warm-up:  gate -> original, for a while -> entry -> setup -> body -> join -> rest
+//!                     '---------------------------------'--------'-----------------------^
 //! ```
 //!
-//! The original keeps its start values, its trip count and its one way in, so that a short run gets
-//! the code that it would have had, after one more test.
+//! The original keeps its start values, its trip count and its one way in, so that a short run, or
+//! one that fails a guard, gets the code that it would have had.
 
+use super::odds::Odds;
+use super::rest::Rest;
 use super::{DONE, TAIL};
 use crate::ir::{Block, Builder, Function, Instruction, Opcode, Value};
 use crate::plan::blocking::Blocked;
 use crate::plan::{Id, Op, Predicate, Type};
 use crate::read::problem::{Reading, SimpleLoop};
 use crate::read::region::Values;
-use crate::rebalance::write;
+use crate::rebalance::{selects, write};
 
 /// The new loops are as wide and as long as they should be.
 const FINAL: [&str; 2] = [DONE, "llvm.loop.unroll.disable"];
-/// How much likelier a branch's usual side is taken to be.
-const USUALLY: u32 = 64;
-/// The odds of a long and of a short run. Only the short one would notice a taken branch.
-const SHORT_FIRST: [u32; 2] = [2, 3];
 
 pub struct Planned<'a, 'f> {
     pub simple: SimpleLoop<'a, 'f>,
@@ -35,152 +32,119 @@ pub struct Planned<'a, 'f> {
 
 pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     let Planned { simple, reading, ref blocked } = planned;
-    let SimpleLoop { l, latch, .. } = simple;
+    let Reading { problem, mut values, expressions } = reading;
+    let SimpleLoop { region, l, latch, .. } = simple;
     let header = l.header();
-    let mut values = reading.values;
     let preheader = function.isolate(l);
-    for (id, scev) in reading.expressions {
+    for (id, scev) in expressions {
         values.set(id, function.evolution().expand(scev, preheader.terminator()));
     }
     let phis: Vec<Instruction> = header.phis().collect();
+    let nexts: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(latch)).collect();
+    let exit = latch.successors().find(|&block| block != header);
+    let is_probe = |it: &Instruction| it.intrinsic().is_some_and(|name| name == "pseudoprobe");
+    let probes: Vec<_> = region.instructions().filter(is_probe).collect();
+
     let builder = Builder::before(function, latch.terminator());
+    let odds = Odds::new(blocked, problem.profiled_trips);
     let tail = blocked.least_tail.map(|_| TAIL);
     let rest = Rest::copy(&builder, simple, preheader, &[&FINAL, tail.as_slice()].concat());
-    let mut writer = Writer { builder, blocked, values, next: rest.entrance };
+    odds.set_left_over(rest.header, rest.latch);
+    let mut writer = Writer { builder, blocked, odds, values, next: rest.entrance };
 
-    enter(&mut writer, [preheader, header, latch], &phis, &rest);
-    let join = writer.body(latch);
+    if let Some(iterations) = blocked.warm_up {
+        for (&phi, &next) in problem.graph.phis().iter().zip(&nexts) {
+            writer.values.set(blocked.graph[phi].operands[0], next);
+        }
+        let entry = warm_up(&writer, [preheader, header, latch], iterations);
+        enter_warm(&mut writer, entry, &nexts, &rest);
+    } else {
+        enter(&mut writer, [preheader, header, latch], &phis, &rest);
+    }
+    let join = writer.body(latch, &probes);
     writer.operations(&blocked.join);
-    let resume = |phi: &Instruction| {
-        let found = blocked.resume.iter().find(|(id, _)| writer.values.get(*id) == **phi);
-        writer.value(found.expect("every phi resumes").1)
+    let resume = |phi: &Id| {
+        writer.value(blocked.resume.iter().find(|it| it.0 == *phi).expect("every phi resumes").1)
     };
-    let resume: Vec<Value> = phis.iter().map(resume).collect();
+    let resume: Vec<Value> = problem.graph.phis().iter().map(resume).collect();
     rest.start_from(join, &resume);
-    leave(&writer, [header, latch], &phis, &resume, &rest);
-    if let Some(&count) = reading.problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
-        bypass_warm_up(&writer, count, [preheader, header], &rest);
+    match blocked.is_done.zip(exit) {
+        Some((is_done, exit)) => {
+            writer.builder.branch(writer.value(is_done), [exit, rest.entrance], None);
+            for result in exit.phis() {
+                let last = result.incoming_from(latch).expect("the latch leaves to it");
+                let place = nexts.iter().position(|&next| next == last);
+                result.add_incoming(place.map_or(last, |place| resume[place]), join);
+            }
+        }
+        None => writer.builder.jump(rest.entrance),
+    }
+    if let Some(&count) = problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
+        // An early exit may end the run well short of its bound.
+        let least = blocked.least_trips * if problem.exits.is_empty() { 1 } else { 2 };
+        bypass_warm_up(&writer, count, least, [preheader, header], &rest);
     }
 }
 
-/// Writes the tests and the set-up that lead to the blocks.
+/// Writes the tests and the set-up that lead to the blocks, ahead of the original.
 fn enter<'f>(
     writer: &mut Writer<'_, 'f>,
     [preheader, header, latch]: [Block<'f>; 3],
     phis: &[Instruction<'f>],
     rest: &Rest<'f>,
 ) {
-    let blocked = writer.blocked;
+    let (blocked, odds) = (writer.blocked, writer.odds);
+    let original = writer.builder.new_block(c"blocked.original", header);
+    writer.builder.move_to_end(original);
+    writer.builder.jump(header);
+    let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(preheader)).collect();
+    for (phi, &value) in phis.iter().zip(&initial) {
+        phi.redirect_incoming(preheader, original, value);
+    }
+    latch.take_loop_options(latch, &[DONE]);
+    odds.set_short(header, latch);
+
     let entry = writer.block(c"blocked.entry");
-    let from = match blocked.warm_up {
-        Some(iterations) => warm_up(writer, [preheader, header, latch, entry], iterations),
-        None => preheader,
-    };
-    let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(from)).collect();
+    preheader.redirect(header, entry);
     writer.builder.move_to_end(entry);
     writer.operations(&blocked.entry);
-    let mut is_long = blocked.is_long.map(|id| writer.value(id));
-    if blocked.warm_up.is_none() {
-        preheader.redirect(header, entry);
-        latch.take_loop_options(latch, &[DONE]);
-        let tail = blocked.available.zip(blocked.least_tail);
-        let gains = tail.map(|(count, least)| writer.is_at_least(writer.value(count), least));
-        let short = writer.go_on_if(
-            gains.or_else(|| is_long.take()).expect("it is counted"),
-            header,
-            Some(SHORT_FIRST),
-        );
-        for (phi, &value) in phis.iter().zip(&initial) {
-            phi.redirect_incoming(preheader, short, value);
-        }
+    let is_long = writer.value(blocked.is_long.expect("it is counted"));
+    if let Some((count, least)) = blocked.available.zip(blocked.least_tail) {
+        let suits_tail = writer.is_at_least(writer.value(count), least);
+        writer.go_on_if(suits_tail, original, Some(odds.long()));
+        rest.start_from(writer.go_on_if(is_long, rest.entrance, odds.safe()), &initial);
+    } else {
+        writer.go_on_if(is_long, original, Some(odds.long()));
     }
-    let fail_unless = |writer: &Writer<'_, 'f>, condition: Option<Value<'f>>| {
-        condition
-            .inspect(|&it| rest.start_from(writer.go_on_if(it, rest.entrance, None), &initial));
-    };
-    fail_unless(writer, is_long);
     writer.operations(&blocked.setup);
-    fail_unless(writer, blocked.is_safe.map(|id| writer.value(id)));
+    blocked.is_safe.inspect(|&id| _ = writer.go_on_if(writer.value(id), original, odds.safe()));
 }
 
-/// Ends the join: on to the copy or, if nothing is left, out of the loop.
-fn leave<'f>(
-    writer: &Writer<'_, 'f>,
-    [header, latch]: [Block<'f>; 2],
-    phis: &[Instruction<'f>],
-    resume: &[Value<'f>],
+/// Writes the tests and the set-up that lead to the blocks, from the `state` that a warm-up left.
+fn enter_warm<'f>(
+    writer: &mut Writer<'_, 'f>,
+    entry: Block<'f>,
+    state: &[Value<'f>],
     rest: &Rest<'f>,
 ) {
-    let join = writer.builder.block();
-    let exit = latch.successors().find(|&block| block != header);
-    let Some((is_done, exit)) = writer.blocked.is_done.zip(exit) else {
-        return writer.builder.jump(rest.entrance);
-    };
-    writer.builder.branch(writer.value(is_done), [exit, rest.entrance], None);
-    for result in exit.phis() {
-        let last = result.incoming_from(latch).expect("the latch leaves to it");
-        let place = phis.iter().position(|phi| phi.incoming_from(latch) == Some(last));
-        result.add_incoming(place.map_or(last, |place| resume[place]), join);
-    }
-}
-
-/// The way into the copy of the original that runs what the blocks leave.
-struct Rest<'f> {
-    entrance: Block<'f>,
-    /// What each of the original's phis starts from.
-    phis: Vec<Instruction<'f>>,
-}
-
-impl<'f> Rest<'f> {
-    /// Copies the loop and joins the copy to its exits. Nothing leads to its entrance yet.
-    fn copy(
-        builder: &Builder<'f>,
-        simple: SimpleLoop<'_, 'f>,
-        preheader: Block<'f>,
-        options: &[&str],
-    ) -> Self {
-        let SimpleLoop { region, l, .. } = simple;
-        let mut results = Vec::new();
-        for (place, &block) in region.blocks.iter().enumerate() {
-            let exits = block.successors().filter(|&exit| !l.contains(exit));
-            results.extend(
-                exits
-                    .flat_map(Block::phis)
-                    .filter_map(|phi| Some((place, phi, phi.incoming_from(block)?))),
-            );
+    let blocked = writer.blocked;
+    writer.builder.move_to_end(entry);
+    for (section, test) in [(&blocked.entry, blocked.is_long), (&blocked.setup, blocked.is_safe)] {
+        writer.operations(section);
+        if let Some(test) = test {
+            let testing = writer.go_on_if(writer.value(test), rest.entrance, writer.odds.safe());
+            rest.start_from(testing, state);
         }
-        let values: Vec<_> = results.iter().map(|result| result.2).collect();
-        let (blocks, values) = Block::copy_all(&region.blocks, &values);
-        for ((place, phi, _), value) in results.into_iter().zip(values) {
-            phi.add_incoming(value, blocks[place]);
-        }
-        let (header, latch) = (blocks[0], blocks[blocks.len() - 1]);
-        latch.take_loop_options(latch, options);
-        let entrance = builder.new_block(c"blocked.rest", header);
-        builder.move_to_end(entrance);
-        let start = |copy: Instruction<'f>| {
-            let start = builder.phi(copy.ty());
-            copy.redirect_incoming(preheader, entrance, *start);
-            start
-        };
-        let phis = header.phis().map(start).collect();
-        builder.jump(header);
-        Self { entrance, phis }
-    }
-
-    /// Gives the phis their values for when `block` leads here.
-    fn start_from(&self, block: Block<'f>, values: &[Value<'f>]) {
-        self.phis.iter().zip(values).for_each(|(phi, &value)| phi.add_incoming(value, block));
     }
 }
 
-/// Makes the original leave for `entry` after so many iterations. Returns its new latch.
+/// Makes the original leave after so many iterations, for a new block, which it returns.
 fn warm_up<'f>(
     writer: &Writer<'_, 'f>,
-    [preheader, header, latch, entry]: [Block<'f>; 4],
+    [preheader, header, latch]: [Block<'f>; 3],
     iterations: u32,
 ) -> Block<'f> {
-    let builder = &writer.builder;
+    let (builder, entry) = (&writer.builder, writer.block(c"blocked.entry"));
     let counting = builder.new_block(c"blocked.warm", entry);
     latch.redirect(header, counting);
     for phi in header.phis() {
@@ -195,15 +159,17 @@ fn warm_up<'f>(
     left.add_incoming(builder.int(word, iterations.into()), preheader);
     left.add_incoming(fewer, counting);
     let is_warm = builder.compare(Predicate::Equal, fewer, builder.int(word, 0));
-    builder.branch(is_warm, [entry, header], None);
+    let odds = writer.odds.still_warming(iterations).map(|[stays, leaves]| [leaves, stays]);
+    builder.branch(is_warm, [entry, header], odds);
     counting.take_loop_options(latch, &FINAL);
-    counting
+    entry
 }
 
-/// Sends a loop that cannot run for long straight to the copy, which counts no iterations.
+/// Sends a loop whose `count` is below `least` straight to the copy, which counts no iterations.
 fn bypass_warm_up<'f>(
     writer: &Writer<'_, 'f>,
     count: Id,
+    least: u32,
     [preheader, header]: [Block<'f>; 2],
     rest: &Rest<'f>,
 ) {
@@ -211,21 +177,21 @@ fn bypass_warm_up<'f>(
     let gate = builder.new_block(c"blocked.gate", header);
     preheader.redirect(header, gate);
     builder.move_to_end(gate);
-    let is_long =
-        writer.is_at_least(builder.freeze(writer.value(count)), 2 * writer.blocked.least_trips);
-    builder.branch(is_long, [header, rest.entrance], None);
-    // The warm-up's counter is the first phi, and has no copy.
-    let copies = [None].into_iter().chain(rest.phis.iter().map(Some));
-    for (phi, copy) in header.phis().zip(copies) {
-        let initial = phi.incoming_from(preheader).expect("it is the preheader");
-        phi.redirect_incoming(preheader, gate, initial);
-        copy.inspect(|copy| copy.add_incoming(initial, gate));
+    let is_long = writer.is_at_least(builder.freeze(writer.value(count)), least);
+    builder.branch(is_long, [header, rest.entrance], writer.odds.safe());
+    let mut initial = Vec::new();
+    for phi in header.phis() {
+        initial.push(phi.incoming_from(preheader).expect("it is the preheader"));
+        phi.redirect_incoming(preheader, gate, initial[initial.len() - 1]);
     }
+    // The warm-up's counter is the first phi, and has no copy.
+    rest.start_from(gate, &initial[1..]);
 }
 
 struct Writer<'a, 'f> {
     builder: Builder<'f>,
     blocked: &'a Blocked,
+    odds: Odds,
     values: Values<'f>,
     /// The block that new blocks are laid out before.
     next: Block<'f>,
@@ -266,8 +232,8 @@ impl<'f> Writer<'_, 'f> {
     }
 
     /// Branches to the first block to stay in the loop, or to the second.
-    fn leave_if(&self, exit: Id, mut targets: [Block<'f>; 2]) {
-        let (node, mut odds) = (&self.blocked.graph[exit], [USUALLY, 1]);
+    fn leave_if(&self, exit: Id, mut targets: [Block<'f>; 2], mut odds: [u32; 2]) {
+        let node = &self.blocked.graph[exit];
         if node.op == Op::LeaveIf(true) {
             targets.reverse();
             odds.reverse();
@@ -276,7 +242,7 @@ impl<'f> Writer<'_, 'f> {
     }
 
     /// Writes the loop of blocks, and goes on in the block that it leaves to, which it returns.
-    fn body(&mut self, original_latch: Block<'f>) -> Block<'f> {
+    fn body(&mut self, original_latch: Block<'f>, probes: &[Instruction<'f>]) -> Block<'f> {
         let (graph, setup) = (&self.blocked.graph, self.builder.block());
         let (header, join) = (self.block(c"blocked.body"), self.block(c"blocked.join"));
         self.builder.jump(header);
@@ -301,18 +267,26 @@ impl<'f> Writer<'_, 'f> {
                 Op::LeaveIf(_) => {
                     let stay = self.builder.new_block(c"blocked.body", join);
                     early_exits.push(self.builder.block());
-                    self.leave_if(id, [stay, join]);
+                    self.leave_if(id, [stay, join], self.odds.no_exit());
                     self.builder.move_to_end(stay);
                 }
                 _ => self.operations(&[id]),
             }
         }
+        // A profiler that counts by probes must see every iteration.
+        let iterations = self.blocked.shape.iterations;
+        for &probe in (0..iterations).flat_map(|_| probes) {
+            self.builder.copy(probe, probe.ty(), &Vec::from_iter(probe.operands()));
+        }
         let latch = self.builder.block();
         match count_exit {
-            Some(id) => self.leave_if(id, [header, join]),
+            Some(id) => self.leave_if(id, [header, join], self.odds.another_block()),
             None => self.builder.jump(header),
         }
         latch.copy_loop_options(original_latch, &FINAL);
+        let blocks = [&early_exits[..], &[latch]].concat();
+        blocks.iter().for_each(|block| block.multiply_samples(iterations));
+        selects::protect(&blocks);
 
         self.builder.move_to_end(join);
         let nexts: Vec<_> = phis.iter().map(|(id, _)| self.value(graph.feeds[id].from)).collect();

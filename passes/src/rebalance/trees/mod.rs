@@ -5,7 +5,7 @@ mod write;
 use either::Either;
 
 use self::write::Planned;
-use super::{Round, forward, loops, remarks};
+use super::{Round, forward, loops, pragmas, remarks, selects};
 use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
 use crate::pass::Point;
 use crate::plan::tree::{self, Downstream, Rewrite, Tree, Verdict};
@@ -20,7 +20,7 @@ const MOST_TO_REPEAT: usize = 200_000;
 
 /// Rebalances every region once. Returns whether the function is small enough to go over again.
 pub fn rebalance(function: &Function, round: Round) -> bool {
-    let Round { point, hardware, datapath, is_first } = round;
+    let Round { point, hardware, datapath, is_first, .. } = round;
     let is_early = point == Some(Point::BeforeVectorizers);
     // What is declined early is seen again at the end.
     let explains = is_first && !is_early && remarks::are_wanted(function);
@@ -43,11 +43,12 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
     for region in region::regions(function) {
         if is_early && region.innermost_loop().is_none()
             || !region.instructions().any(extends_chain)
+            || point != Some(Point::Last) && region.of_loop.is_some_and(pragmas::awaits_llvm)
         {
             continue;
         }
-        // A blocked loop and its copies have one turn each. The original's comes after unrolling, which
-        // a pin would prevent.
+        // A blocked loop and its copies have one turn each. The original's comes after unrolling,
+        // which a pin would prevent.
         let is_blocked = region.of_loop.filter(|it| it.option(loops::DONE).is_some());
         let unrolls = is_blocked.map(|it| it.option("llvm.loop.unroll.disable").is_none());
         if point.is_some() && unrolls == Some(is_early) {
@@ -70,10 +71,12 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
             }
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
+        let loop_blocks = if region.innermost_loop().is_some() { &region.blocks[..] } else { &[] };
+        let keeps_selects = selects::check(function, loop_blocks);
         let check = |(tree, verdict): (_, Verdict)| match verdict? {
             // Beside a blocked loop only short runs are left, which would not repay a guard.
             Rewrite { guard: Some(_), .. } if unrolls == Some(true) => Err(Refusal::TooShort),
-            rewrite => checked(&code.graph, tree, rewrite),
+            rewrite => keeps_selects.and_then(|()| checked(&code.graph, tree, rewrite)),
         };
         let verdicts: Vec<_> = trees.iter().zip(verdicts).map(check).collect();
         for (tree, verdict) in trees.iter().zip(&verdicts) {
@@ -86,6 +89,7 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
         let rewrites = trees.into_iter().zip(verdicts);
         let rewrites: Vec<_> = rewrites.filter_map(|(tree, it)| Some((tree, it.ok()?))).collect();
         if !rewrites.is_empty() {
+            selects::protect(loop_blocks);
             let memory = memory.filter(|_| hardware.is_some());
             let lines = memory.map(|it| forward::find(function, &code, &it)).unwrap_or_default();
             let before_loop = region.of_loop.and_then(Loop::entering).map(Block::terminator);
