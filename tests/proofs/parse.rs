@@ -21,7 +21,7 @@ pub struct Operand {
     pub words: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Instruction {
     pub name: String,
     /// For a call, the intrinsic's name without its types, or `asm`.

@@ -121,6 +121,11 @@ impl World {
                 Vec::new()
             }
             ("extractelement", [vector, lane]) => vec![vector[number(lane) as usize].clone()],
+            ("vector.reduce.and", [vector]) => {
+                let and = Instruction { opcode: "and".to_owned(), ..Instruction::default() };
+                let both = |a, b| self.script.apply(&and, &[a, b]);
+                Vec::from_iter(vector.iter().cloned().reduce(both))
+            }
             ("insertelement", [vector, value, lane]) => {
                 let mut vector = vector.clone();
                 vector[number(lane) as usize] = value[0].clone();

@@ -105,6 +105,8 @@ impl Script {
             ("asm" | "arithmetic.fence" | "ptrtoint" | "fpext" | "fptrunc", _) => {
                 return Value { ty, ..first.clone() };
             }
+            // A real number has no bits, so a test of them may go either way.
+            ("bitcast", _) => return Value { poison: first.poison.clone(), ..self.unknown(ty) },
             ("freeze", _) if first.poison == "false" => return first.clone(),
             // The bits of a poison input are arbitrary already, so one freeze may just keep them.
             ("freeze", _) if self.unfrozen.remove(&first.term) => {

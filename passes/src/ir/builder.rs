@@ -127,15 +127,24 @@ impl<'f> Builder<'f> {
 
     /// Calls `llvm.NAME`, which must be overloaded on the type of its first argument alone.
     pub fn intrinsic(&self, name: &str, arguments: &[Value<'f>]) -> Value<'f> {
+        self.call(name, &[arguments[0].ty()], arguments)
+    }
+
+    /// Calls `llvm.NAME`, which must have no result and not be overloaded.
+    pub fn hint(&self, name: &str, arguments: &[Value<'f>]) -> Instruction<'f> {
+        Instruction::new(self.call(name, &[], arguments).raw())
+    }
+
+    fn call(&self, name: &str, overloads: &[Type<'f>], arguments: &[Value<'f>]) -> Value<'f> {
         let name = format!("llvm.{name}");
-        let mut overload = arguments[0].ty().raw();
+        let mut overloads: Vec<_> = overloads.iter().map(|ty| ty.raw()).collect();
         let mut arguments: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
         // SAFETY: see the type.
         self.finish_call(unsafe {
             let id = ffi::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
             assert!(id != 0, "this LLVM has no {name}");
-            let callee =
-                ffi::LLVMGetIntrinsicDeclaration(self.function.module(), id, &mut overload, 1);
+            let (module, types) = (self.function.module(), overloads.as_mut_ptr());
+            let callee = ffi::LLVMGetIntrinsicDeclaration(module, id, types, overloads.len());
             let (signature, count) = (ffi::LLVMGlobalGetValueType(callee), arguments.len() as u32);
             ffi::LLVMBuildCall2(self.raw, signature, callee, arguments.as_mut_ptr(), count, UNNAMED)
         })

@@ -6,12 +6,13 @@ use std::iter::successors;
 use rustc_hash::FxHashSet;
 
 use super::ffi::{self, Text};
-use super::{Block, Instruction, Type};
+use super::{Block, Instruction, Type, Value};
 
 pub struct Function {
     raw: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
     retired: RefCell<Vec<ffi::LLVMValueRef>>,
+    erased: RefCell<FxHashSet<ffi::LLVMValueRef>>,
     uncommitted: Cell<Change>,
     committed: Change,
 }
@@ -30,8 +31,9 @@ impl Function {
     /// `raw` is a function with a body and `analyses` is its manager. Both outlive the result, and
     /// nothing else touches the function meanwhile.
     pub(crate) unsafe fn new(raw: ffi::LLVMValueRef, analyses: *mut ffi::AnalysisManager) -> Self {
-        let (retired, uncommitted) = (RefCell::default(), Cell::new(Change::Nothing));
-        Self { raw, analyses, retired, uncommitted, committed: Change::Nothing }
+        let (retired, erased) = Default::default();
+        let uncommitted = Cell::new(Change::Nothing);
+        Self { raw, analyses, retired, erased, uncommitted, committed: Change::Nothing }
     }
 
     pub(super) fn raw(&self) -> ffi::LLVMValueRef {
@@ -53,7 +55,7 @@ impl Function {
     }
 
     pub fn name(&self) -> String {
-        super::Value::new(self.raw).name()
+        Value::new(self.raw).name()
     }
 
     /// Whether its exception handlers are compiled as functions of their own, as on Windows.
@@ -151,6 +153,13 @@ impl Function {
         self.retired.borrow_mut().push(instruction.raw());
     }
 
+    /// Has the next commit delete an instruction that has effects but no result.
+    pub fn erase(&self, instruction: Instruction) {
+        assert!(instruction.has_uses(0) && instruction.has_effects());
+        self.note(Change::Instructions);
+        self.erased.borrow_mut().insert(instruction.raw());
+    }
+
     pub(super) fn note(&self, change: Change) {
         self.uncommitted.set(self.uncommitted.get().max(change));
     }
@@ -163,6 +172,10 @@ impl Function {
         if change != Change::Nothing {
             // SAFETY: `&mut self` shows that no handle is left to dangle.
             unsafe {
+                self.erased
+                    .take()
+                    .into_iter()
+                    .for_each(|it| ffi::LLVMInstructionEraseFromParent(it));
                 ffi::espalier_delete_dead(retired.as_ptr(), retired.len());
                 ffi::espalier_invalidate(self.analyses, self.raw, change == Change::Instructions);
             }

@@ -60,7 +60,7 @@ impl<'f> Instruction<'f> {
         self.operands().nth(index).expect("the instruction has the operand")
     }
 
-    pub(super) fn set_operand(self, index: u32, value: Value<'f>) {
+    pub fn set_operand(self, index: u32, value: Value<'f>) {
         assert_eq!(self.operand(index as usize).ty(), value.ty());
         // SAFETY: the handles are live, and the operand exists and keeps its type.
         unsafe { ffi::LLVMSetOperand(self.raw(), index, value.raw()) }

@@ -18,6 +18,8 @@ pub struct Graph {
     /// Where phis and loads get their values, if that is known.
     pub feeds: FxHashMap<Id, Feed>,
     pub scope: Scope,
+    /// Whether it is a loop with another around it or inside it.
+    pub is_in_nest: bool,
 }
 
 /// What a graph was read from.

@@ -107,16 +107,19 @@ impl Machine<'_> {
                 2 * pieces,
                 latency(Unit::FloatMultiply) + latency(Unit::FloatAdd),
             ),
+            Op::IsFinite => Cost::new(unit, 2 * pieces, 2 * latency(unit)),
             Op::Vector => Cost::new(unit, node.ty.lane_count(), node.ty.lane_count().into()),
-            // Moving data between the 128-bit halves of a register takes a second step.
             Op::Shuffle | Op::Extract(_) | Op::Splat | Op::All => {
-                let crosses =
-                    node.ty.lane_count().max(operand.ty.lane_count()) * node.ty.bits() > 128;
-                Cost::new(
-                    unit,
-                    pieces * if crosses { 3 } else { 1 },
-                    latency(unit) + 3 * Time::from(crosses),
-                )
+                let crossing = latency(unit) + 3;
+                match Movement::of(graph, node, operand.ty) {
+                    // Present-day cores do these on several of their vector ports.
+                    Movement::WithinParts if node.op == Op::Shuffle => {
+                        Cost::new(Unit::Vector, pieces, latency(unit))
+                    }
+                    Movement::WithinParts => Cost::new(unit, pieces, latency(unit)),
+                    Movement::OneStep => Cost::new(unit, pieces, crossing),
+                    Movement::Other => Cost::new(unit, 3 * pieces, crossing),
+                }
             }
             _ if node.ty.is_vector() && node.ty.is_int() && unit != Unit::VectorLoad => {
                 let mut count = self.lowering.instructions(node.op, node.ty, operand.ty);
@@ -203,6 +206,39 @@ impl Usage {
     }
 }
 
+/// How an operation moves data among the 128-bit parts of a register, between which that is slow.
+enum Movement {
+    WithinParts,
+    /// It moves whole parts, or permutes the words of one register.
+    OneStep,
+    Other,
+}
+
+impl Movement {
+    fn of(graph: &Graph, node: &Node, operand: Type) -> Self {
+        if node.ty.lane_count().max(operand.lane_count()) * node.ty.bits() <= 128 {
+            return Self::WithinParts;
+        }
+        if node.op != Op::Shuffle || node.ty != operand {
+            return Self::Other;
+        }
+        let (lanes, in_part) =
+            (i64::from(operand.lane_count()), i64::from(128 / operand.bits()).max(1));
+        let choices =
+            graph[node.operands[2]].operands.iter().filter_map(|&it| graph[it].int_value());
+        let moves = || (0..).zip(choices.clone()).filter(|&(_, from)| from >= 0);
+        if moves().all(|(to, from)| from % lanes / in_part == to / in_part) {
+            Self::WithinParts
+        } else if moves().all(|(to, from)| from % in_part == to % in_part)
+            || node.operands[0] == node.operands[1] && operand.bits() >= 32
+        {
+            Self::OneStep
+        } else {
+            Self::Other
+        }
+    }
+}
+
 /// The unit that runs `node`, given its first operand; none if it makes no instruction.
 fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
     let is_wide = |ty: Type| ty.is_vector() || ty.is_float();
@@ -215,7 +251,7 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
         Op::Input | Op::InnerResult | Op::Int(_) | Op::Float(_) | Op::Phi => return None,
         Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::AddressOf(_) => return None,
         Op::Other(Work::Free | Work::Merge | Work::Address) => return None,
-        Op::Cast(Cast::Float) | Op::Other(Work::Convert) => Unit::FloatAdd,
+        Op::Cast(Cast::Float | Cast::ToFloat) | Op::Other(Work::Convert) => Unit::FloatAdd,
         Op::Cast(_) if node.ty.is_vector() => Unit::Shuffle,
         Op::Cast(Cast::Truncate | Cast::ZeroExtend) => return None,
         Op::Cast(Cast::SignExtend) if operand.op == Op::Load => return None,
@@ -231,12 +267,13 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
         Op::Store => Unit::Store,
         Op::Splat | Op::Vector | Op::Shuffle | Op::Extract(_) | Op::All => Unit::Shuffle,
         Op::Other(Work::Shuffle) => Unit::Shuffle,
-        Op::LeaveIf(_) | Op::Other(Work::Branch) => Unit::Branch,
+        Op::LeaveIf(_) | Op::GiveUpUnless | Op::Other(Work::Branch) => Unit::Branch,
         Op::Other(Work::Call) => Unit::Integer,
         Op::Cast(Cast::SignExtend)
         | Op::ShiftLeft
         | Op::ShiftRight { .. }
         | Op::Compare(_)
+        | Op::IsFinite
         | Op::Abs => by_type(Unit::Integer, Unit::Vector, Unit::Vector),
         Op::Other(Work::Simple | Work::Compare | Work::Carry | Work::Intrinsic) => {
             by_type(Unit::Integer, Unit::Vector, Unit::Vector)

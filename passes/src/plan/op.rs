@@ -31,6 +31,8 @@ pub enum Op {
     Cast(Cast),
     Compare(Predicate),
     Abs,
+    /// Whether a float is at most half of the largest finite one. No fast-math attribute can fold this.
+    IsFinite,
     Freeze,
     /// Its operand, hidden from later passes so that they cannot regroup across it.
     Pin,
@@ -51,6 +53,8 @@ pub enum Op {
     All,
     /// Leaves the loop if its operand has this value.
     LeaveIf(bool),
+    /// Leaves the loop unless its operand is true, so that the original's code runs this block.
+    GiveUpUnless,
     /// An operation of which plans know only the cost. They can copy it but not make one.
     Other(Work),
 }
@@ -80,6 +84,8 @@ pub enum Cast {
     SignExtend,
     /// Between two float formats.
     Float,
+    /// Of an unsigned integer.
+    ToFloat,
 }
 
 /// A test of whether one number is less, or else greater, than another.
@@ -127,6 +133,7 @@ bitflags! {
         const NO_UNSIGNED_WRAP = 16;
         const DISJOINT = 32;
         const RECIPROCAL = 64;
+        const NO_INFINITIES = 128;
     }
 
     /// How an operation sits in its function.

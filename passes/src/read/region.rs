@@ -62,6 +62,8 @@ impl<'f> Region<'f> {
             Some(it) if it.is_innermost() => Scope::InnermostLoop,
             Some(_) => Scope::OuterLoop,
         };
+        reader.code.graph.is_in_nest =
+            self.of_loop.is_some_and(|it| !it.is_innermost() || it.parent().is_some());
         let is_strict = function.has_attribute("strictfp");
         let latch = self.innermost_loop().and_then(Loop::latch);
         for &block in &self.blocks {

@@ -2,7 +2,7 @@
 
 use either::Either;
 
-use super::remarks;
+use super::{loops, remarks};
 use crate::ir::{Family, Function, Remark};
 use crate::pass::{FunctionPass, Point};
 
@@ -43,6 +43,7 @@ pub struct LeftToLinker;
 
 impl FunctionPass for LeftToLinker {
     fn run(&self, function: &mut Function) {
+        loops::anchor::remove_all(function);
         if !is_switched_off(function, Some(Point::Last)) {
             let advice = "left to the linker, which needs the plugin too: \
                           -fuse-ld=lld -Wl,--load-pass-plugin=libpasses.so";

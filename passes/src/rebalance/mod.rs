@@ -87,6 +87,10 @@ impl FunctionPass for Rebalance {
         {
             return;
         }
+        if point == Some(Point::Last) {
+            loops::anchor::remove_all(function);
+            function.commit();
+        }
         let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
         for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
             let round =

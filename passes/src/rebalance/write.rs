@@ -1,7 +1,7 @@
 //! Writes one planned node as IR.
 
 use crate::ir::{Builder, Family, Instruction, Opcode, Value};
-use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Predicate, Type};
+use crate::plan::{Cast, Element, Graph, Id, Node, Op, Operator, Predicate, Type};
 use crate::read::classify;
 use crate::read::region::Values;
 
@@ -57,6 +57,7 @@ fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Valu
         (Op::MulAdd, _) => builder.intrinsic("fmuladd", operands),
         (Op::Abs, _) => builder.intrinsic("fabs", operands),
         (Op::Compare(predicate), &[a, b]) => builder.compare(predicate, a, b),
+        (Op::IsFinite, &[a]) => return is_finite(builder, a),
         (Op::All, _) => builder.intrinsic("vector.reduce.and", operands),
         (Op::Cast(cast), &[a]) => builder.cast(cast_opcode(cast, a, ty), a, builder.ty(ty)),
         (Op::AddressOf(_), &[a]) => builder.cast(Opcode::LLVMPtrToInt, a, builder.ty(ty)),
@@ -85,7 +86,20 @@ fn cast_opcode(cast: Cast, from: Value, to: Type) -> Opcode {
         Cast::SignExtend => Opcode::LLVMSExt,
         Cast::Float if to.bits() > from.ty().describe().bits() => Opcode::LLVMFPExt,
         Cast::Float => Opcode::LLVMFPTrunc,
+        Cast::ToFloat => Opcode::LLVMUIToFP,
     }
+}
+
+/// Compares the bits, since a back end that assumes no NaNs may let one pass a float comparison.
+/// The bound is not infinity, or LLVM would turn the test into such a comparison.
+fn is_finite<'f>(builder: &Builder<'f>, value: Value<'f>) -> Value<'f> {
+    let ty = value.ty().describe();
+    let exponent = ty.float_kind().expect("it is a float").max_exponent();
+    let bound = builder.float(ty, 2f64.powi(exponent));
+    let size = builder.intrinsic("fabs", &[value]);
+    let word = builder.ty(ty.of(Element::Int(ty.bits())));
+    let [bound, size] = [bound, size].map(|it| builder.cast(Opcode::LLVMBitCast, it, word));
+    builder.compare(Predicate::AtLeast, bound, size)
 }
 
 /// Hides how `value` was computed, at no cost in the machine code.

@@ -3,26 +3,22 @@
 ; RUN: has() { sed "s/FLOAT/$3/g" %s | %opt -mtriple=$1 -mattr=$2 -passes=rebalance-adds -S -o %t.ll
 ; RUN:   llc %opaque -mattr=$2 %t.ll -o /dev/null; grep -v '^;' %t.ll | grep "$4"; }
 ; RUN: has x86_64 +sse2 float arithmetic.fence
-; RUN: has riscv64 +f float freeze
-; RUN: has riscv64 -f float '%h1 = fadd fast'
-; RUN: has armv7 +vfp3 half '%h1 = fadd fast'
+; RUN: has riscv64 +m,+f,+d float 'freeze float %[0-9]'
+; RUN: has riscv64 +m,-f float 'br i1 %done, label %exit, label %loop$'
+; RUN: has armv7 +vfp3 half 'br i1 %done, label %exit, label %loop$'
 
-define FLOAT @f(FLOAT %first, ptr %p, i32 %n) "unsafe-fp-math"="true" {
+define FLOAT @f(FLOAT %first, FLOAT %a, ptr %p, i64 %n) "unsafe-fp-math"="true" {
 entry:
   br label %loop
 loop:
-  %i = phi i32 [ 0, %entry ], [ %i1, %loop ]
+  %i = phi i64 [ 0, %entry ], [ %i1, %loop ]
   %h = phi FLOAT [ %first, %entry ], [ %h1, %loop ]
-  %at = getelementptr FLOAT, ptr %p, i32 %i
-  %a = load volatile FLOAT, ptr %at
-  %b = load volatile FLOAT, ptr %at
-  %c = load volatile FLOAT, ptr %at
-  %square = fmul fast FLOAT %h, %h
-  %sa = fadd fast FLOAT %square, %a
-  %sab = fadd fast FLOAT %sa, %b
-  %h1 = fadd fast FLOAT %sab, %c
-  %i1 = add i32 %i, 1
-  %done = icmp eq i32 %i1, %n
+  %at = getelementptr FLOAT, ptr %p, i64 %i
+  %x = load FLOAT, ptr %at
+  %scaled = fmul fast FLOAT %h, %a
+  %h1 = fadd fast FLOAT %scaled, %x
+  %i1 = add i64 %i, 1
+  %done = icmp eq i64 %i1, %n
   br i1 %done, label %exit, label %loop
 exit:
   ret FLOAT %h1

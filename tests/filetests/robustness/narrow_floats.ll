@@ -4,7 +4,7 @@
 ; CHECK-LABEL: @halves(
 ; CHECK-NOT:   blocked
 ; CHECK-LABEL: @scalable(
-; CHECK:       blocked.body
+; CHECK-NOT:   blocked
 
 target triple = "aarch64-unknown-linux-gnu"
 

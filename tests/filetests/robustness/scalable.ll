@@ -34,9 +34,9 @@ exit:
   ret <vscale x 4 x float> %next
 }
 
-; CHECK-LABEL: @guarded_powers(
+; CHECK-LABEL: @watched_sum(
 ; CHECK: call i1 @llvm.vector.reduce.and.nxv4i1
-define <vscale x 4 x float> @guarded_powers(ptr %data, i64 %n, <vscale x 4 x float> %start, <vscale x 4 x float> %base) {
+define <vscale x 4 x float> @watched_sum(ptr %data, i64 %n, <vscale x 4 x float> %start) {
 entry:
   br label %loop
 loop:
@@ -44,8 +44,7 @@ loop:
   %state = phi <vscale x 4 x float> [ %start, %entry ], [ %next, %loop ]
   %at = getelementptr <vscale x 4 x float>, ptr %data, i64 %i
   %x = load <vscale x 4 x float>, ptr %at
-  %scaled = fmul fast <vscale x 4 x float> %state, %base
-  %next = fadd fast <vscale x 4 x float> %scaled, %x
+  %next = fadd fast <vscale x 4 x float> %state, %x
   %j = add i64 %i, 1
   %more = icmp ne i64 %j, %n
   br i1 %more, label %loop, label %exit

@@ -2,7 +2,7 @@
 ; RUN: %opt -passes=rebalance-adds -pass-remarks=rebalance-adds -S %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=REMARK
 ; RUN: FileCheck %s < %t.ll
 ; A second run changes nothing.
-; RUN: %opt -passes=rebalance-adds -S < %t.ll | tail -n +2 | diff - <(tail -n +2 %t.ll)
+; RUN: %opt -passes=rebalance-adds -S < %t.ll | sed 's/ *;.*//' | diff - <(sed 's/ *;.*//' %t.ll)
 
 ; REMARK: add chain of 4 terms: 3 -> 2 cycles
 ; CHECK-LABEL: @signs(

@@ -5,8 +5,13 @@
 
 #define HORNER(x) ((((((((c[8] * x + c[7]) * x + c[6]) * x + c[5]) * x + c[4]) * x + c[3]) * x + c[2]) * x + c[1]) * x + c[0])
 
-// CHECK: polynomials.c:[[@LINE+1]]:{{.*}} rebalanced polynomial of degree 8
-__attribute__((noinline)) float real(const float *c, float x) { return HORNER(x); }
+volatile int once = 1;
+
+__attribute__((noinline)) float real(const float *c, float x) {
+  // CHECK: polynomials.c:[[@LINE+1]]:{{.*}} rebalanced polynomial of degree 8
+  for (int n = once; n > 0; n--) x = HORNER(x);
+  return x;
+}
 
 // CHECK: polynomials.c:[[@LINE+1]]:{{.*}} rebalanced polynomial of degree 8
 __attribute__((noinline)) uint32_t whole(const uint32_t *c, uint32_t x) { return HORNER(x); }

@@ -28,6 +28,7 @@ enum Flag : uint8_t {
   NoUnsignedWrap = 16,
   Disjoint = 32,
   Reciprocal = 64,
+  NoInfinities = 128,
 };
 
 } // namespace
@@ -43,7 +44,7 @@ uint8_t espalier_flags(const Instruction *I) {
   if (isa<FPMathOperator>(I))
     return (I->hasAllowReassoc() ? Reassoc : 0) | (I->hasNoSignedZeros() ? NoSignedZeros : 0) |
            (I->hasAllowContract() ? Contract : 0) | (I->hasNoNaNs() ? NoNaNs : 0) |
-           (I->hasAllowReciprocal() ? Reciprocal : 0);
+           (I->hasAllowReciprocal() ? Reciprocal : 0) | (I->hasNoInfs() ? NoInfinities : 0);
 #if LLVM_VERSION_MAJOR >= 18
   if (const auto *Or = dyn_cast<PossiblyDisjointInst>(I))
     return Or->isDisjoint() ? Disjoint : 0;
@@ -62,6 +63,7 @@ void espalier_set_flags(Instruction *I, uint8_t Flags) {
     I->setHasNoSignedZeros((Flags & NoSignedZeros) != 0);
     I->setHasAllowContract((Flags & Contract) != 0);
     I->setHasNoNaNs((Flags & NoNaNs) != 0);
+    I->setHasNoInfs((Flags & NoInfinities) != 0);
     I->setHasAllowReciprocal((Flags & Reciprocal) != 0);
   } else if (isa<OverflowingBinaryOperator>(I)) {
     I->setHasNoUnsignedWrap((Flags & NoUnsignedWrap) != 0);

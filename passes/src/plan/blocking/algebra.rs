@@ -9,8 +9,8 @@ pub struct Algebra {
     pub operator: Operator,
     /// The type that the state is computed in.
     pub ty: Type,
-    /// The type that coefficients are computed in. For floats it is more precise than `ty` where
-    /// that is cheap, since a power's rounding error repeats in every block.
+    /// The type that coefficients are computed in. For floats it is more precise than `ty` if the
+    /// target has such a format, since a power's rounding error repeats in every block.
     pub precise: Type,
     pub flags: Flags,
     pub fuses: bool,
@@ -105,39 +105,25 @@ impl Algebra {
         matrix.iter().enumerate().map(row).collect()
     }
 
-    /// Like [`Algebra::apply`], for a step that is repeated without end. A sharp filter
-    /// magnifies the rounding of a float matrix many times, so what it lost is multiplied in too.
-    pub fn repeat(
-        &self,
-        program: &mut Program,
-        matrix: &Matrix,
-        state: &[Id],
-        addend: &[Id],
-    ) -> Vec<Id> {
-        if matrix.len() == 1 || self.precise == self.ty {
-            return self.apply(program, matrix, state, addend);
-        }
-        let mut lost = |&entry: &Id| {
-            let rounded = program.convert(entry, self.ty.element);
-            let rounded = program.convert(rounded, self.precise.element);
-            program.binary(Op::Sub, entry, rounded)
-        };
-        let lost = matrix.iter().map(|row| row.iter().map(&mut lost).collect()).collect();
-        let addend = self.apply(program, &lost, state, addend);
-        self.apply(program, matrix, state, &addend)
+    pub fn multiply(&self, program: &mut Program, left: &Matrix, right: &Matrix) -> Matrix {
+        let columns = transpose(right).into_iter().map(|it| self.apply(program, left, &it, &[]));
+        transpose(&columns.collect())
     }
 
     /// `matrix` to the powers 1, 2, 4 and so on, up to `highest`.
     pub fn powers(&self, program: &mut Program, matrix: &Matrix, highest: u32) -> Vec<Matrix> {
         let mut powers = vec![matrix.clone()];
         for last in 0..highest.ilog2() as usize {
-            let matrix = &powers[last];
-            let columns = transpose(matrix);
-            let columns: Matrix =
-                columns.iter().map(|it| self.apply(program, matrix, it, &[])).collect();
-            powers.push(transpose(&columns));
+            powers.push(self.multiply(program, &powers[last], &powers[last]));
         }
         powers
+    }
+
+    /// The terms of a row of `b`, ordered so that the invariant ones join outside the loop.
+    pub fn invariants_first(&self, program: &Program, terms: &[(Id, Id)]) -> Vec<(Id, Id)> {
+        let mut terms = terms.to_vec();
+        terms.sort_by_key(|&(value, it)| (!program.is_invariant(value), !program.is_number(it, 1)));
+        terms
     }
 
     /// What joins with a recurrence that starts at `initial` and changes nothing.

@@ -4,7 +4,8 @@
 //! entry:  if the loop is short, run the original
 //! setup:  powers, first lanes; if a guard fails, run the original
 //! body:   leave if any iteration of this block would leave
-//!         one block of iterations; leave if it was the last
+//!         one block of iterations; leave before its stores if its floats are in doubt
+//!         leave if it was the last
 //! join:   the state after the last whole block; a copy of the original does the rest
 //! ```
 
@@ -45,6 +46,8 @@ pub struct Blocked {
     pub is_long: Option<Id>,
     pub is_safe: Option<Id>,
     pub is_done: Option<Id>,
+    /// Also in `join`: whether any block ran, if the original can still start afresh when none did.
+    pub has_begun: Option<Id>,
     /// The value of each of the original's phis after the last block.
     pub resume: Vec<(Id, Id)>,
     /// How many iterations the original runs first. In `graph`, the operands of its phis then stand
@@ -83,6 +86,9 @@ pub fn assemble(
     let is_safe = is_safe.map(|condition| program.freeze(condition));
 
     let mut effects = test_exits(&mut block);
+    let retreats = recurrences.run_floats(&mut block);
+    let may_start_afresh = !retreats.is_empty() && !block.body.warms_up;
+    effects.extend(retreats);
     recurrences.run_cascades(&mut block, systems, shape)?;
     let stores = run_iterations(&mut block, &mut effects);
     recurrences.close(&mut block);
@@ -95,14 +101,20 @@ pub fn assemble(
 
     block.body.program.floor = Section::Join;
     let resume = recurrences.resume(&mut block);
-    let program = &mut block.body.program;
+    let (done, program) = (block.counter, &mut block.body.program);
     let finishing = count.as_ref().filter(|_| may_finish);
     let is_done =
-        finishing.map(|it| program.binary(Op::Compare(Predicate::Equal), it.blocked, it.available));
+        finishing.map(|it| program.binary(Op::Compare(Predicate::Equal), done, it.available));
+
+    let one = program.number(Type::INDEX, 1);
+    let has_begun =
+        may_start_afresh.then(|| program.binary(Op::Compare(Predicate::AtLeast), done, one));
 
     let (is_long, available) = count.as_ref().map(|count| (count.is_long, count.available)).unzip();
-    let results =
-        resume.iter().map(|it| it.1).chain([is_long, is_safe, is_done].into_iter().flatten());
+    let results = resume
+        .iter()
+        .map(|it| it.1)
+        .chain([is_long, is_safe, is_done, has_begun].into_iter().flatten());
     let [entry, setup, body, join] = live_sections(program, effects.into_iter().chain(results));
     check_lowering(program, machine, [&entry, &setup, &body, &join])?;
     let overhead = MISPREDICTION + once(program, machine, [&setup, &join]);
@@ -131,6 +143,7 @@ pub fn assemble(
         is_long,
         is_safe,
         is_done,
+        has_begun,
         resume,
         warm_up,
         least_trips,
@@ -155,10 +168,12 @@ impl Blocked {
         self.operations().filter(varies).count()
     }
 
-    /// The cycles that about `trips` iterations take.
-    pub fn cycles_for(&self, trips: u32) -> f64 {
-        let slow = (self.warm_up.unwrap_or(0) + self.shape.iterations / 2).min(trips);
-        self.overhead + f64::from(slow) * self.before + f64::from(trips - slow) * self.after
+    /// The cycles that about `trips` iterations take, if `tail` may run what the blocks leave.
+    pub fn cycles_for(&self, trips: u32, tail: Option<&Self>) -> f64 {
+        let left = (self.warm_up.unwrap_or(0) + self.shape.iterations / 2).min(trips);
+        let in_tail = tail.map_or(f64::INFINITY, |tail| tail.cycles_for(left, None));
+        let rest = in_tail.min(f64::from(left) * self.before);
+        self.overhead + rest + f64::from(trips - left) * self.after
     }
 }
 

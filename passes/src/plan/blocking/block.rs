@@ -6,7 +6,6 @@
 use rustc_hash::FxHashMap;
 
 use super::Shape;
-
 use super::body::Body;
 use super::program::Section;
 use crate::plan::{Feed, Id, Node, Op, Operator, Traits, Type, Work};
@@ -39,8 +38,6 @@ pub enum History {
     Before(Id),
     /// One value for each part of a block.
     Parts(Vec<Id>),
-    /// This for each part, before every block and not only the first.
-    Always(Id),
 }
 
 impl<'a> Block<'a> {
@@ -84,13 +81,14 @@ impl<'a> Block<'a> {
         phi
     }
 
-    /// A template phi that is `part` throughout every block. If it is then fed, that is what it
-    /// yields for the iterations before the block.
-    pub fn uniform(&mut self, part: Id) -> Id {
-        let lane = self.extract(part, 0);
-        let phi = self.delay(lane, History::Always(part));
-        self.feed(phi, phi, self.iterations);
-        phi
+    /// Makes the template's value `id` be each of `parts` in turn.
+    pub fn provide(&mut self, id: Id, parts: &[Id]) {
+        let program = &mut self.body.program;
+        let stand_in = Node::new(Op::Other(Work::Free), program.ty(id), &[]);
+        let stand_in = program.place(stand_in, Section::Template);
+        let known = if self.width == 1 { &mut self.scalars } else { &mut self.vectors };
+        known.extend((0..).zip(parts).map(|(part, &value)| ((stand_in, part), value)));
+        self.substitutes.insert(id, stand_in);
     }
 
     /// Makes `phi` yield what `from` was `distance` iterations back, a power of two.
@@ -102,6 +100,9 @@ impl<'a> Block<'a> {
     /// by `b`, or any value.
     pub fn shuffle(&mut self, a: Id, b: Id, choose: impl Fn(u32) -> Option<u32>) -> Id {
         let width = self.width;
+        if width == 1 {
+            return if choose(0) == Some(1) { b } else { a };
+        }
         let choice = |lane| {
             choose(self.lane(lane)).map(|from| from / width * width + self.lane(from % width))
         };
@@ -315,7 +316,6 @@ impl<'a> Block<'a> {
     fn run_of(&mut self, id: Id, part: u32) -> Option<(Id, bool)> {
         let access = self.body.problem.access(id);
         let graph = &self.body.program.graph;
-
         let descends = access.step == Some(-access.size);
         let is_run = descends || access.step == Some(access.size);
         (is_run && self.width > 1 && Self::is_packed(graph[access.value(graph)].ty))
@@ -350,7 +350,6 @@ impl<'a> Block<'a> {
         let last = self.body.program.graph[phi].operands[0];
         let (width, is_last) = (self.width, part == self.parts() - 1);
         let initial = match self.histories.get(&phi).cloned().unwrap_or(History::Before(last)) {
-            History::Always(part) => return part,
             History::Parts(parts) => parts[part as usize],
             History::Before(before) => {
                 let [before, last] = [before, last].map(|id| self.body.program.splat(id, width));

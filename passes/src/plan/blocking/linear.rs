@@ -19,6 +19,8 @@ pub struct Linear {
     pub matrix: Matrix,
     /// The terms of each row of `b`: values that do not depend on the state.
     pub inputs: Vec<Form>,
+    /// Whether it scales the difference between an input and a variable.
+    pub settles: bool,
 }
 
 /// Reads the recurrence of `phis`, which is computed by the operations of `cone`, in order.
@@ -65,7 +67,7 @@ fn read_as(
     let algebra = algebra(&program.graph, machine, phis, cone, operator)?;
     let one = program.number(algebra.precise, 1);
     let forms = phis.iter().map(|&phi| (phi, vec![(phi, one)])).collect();
-    let mut reader = Reader { program, algebra, forms };
+    let mut reader = Reader { program, algebra, forms, settles: false };
     for &id in cone {
         let form = reader.read(id).ok_or(Refusal::NotLinear)?;
         reader.forms.insert(id, form);
@@ -78,9 +80,14 @@ fn read_as(
     }
 
     let zero = reader.program.number(algebra.precise, 0);
-    let mut linear = Linear { algebra, matrix: Vec::new(), inputs: Vec::new() };
+    let settles = reader.settles;
+    let mut linear = Linear { algebra, matrix: Vec::new(), inputs: Vec::new(), settles };
     for phi in phis {
         let form = reader.form(reader.program.graph.feeds[phi].from);
+        // A float times zero, or less itself, is NaN if it is not finite.
+        if algebra.ty.is_float() && form.iter().any(|it| reader.program.is_number(it.1, 0)) {
+            return Err(Refusal::NotLinear);
+        }
         let coefficient =
             |phi: &Id| form.iter().find(|term| term.0 == *phi).map_or(zero, |term| term.1);
         linear.matrix.push(phis.iter().map(coefficient).collect());
@@ -160,6 +167,7 @@ struct Reader<'a> {
     algebra: Algebra,
     /// The forms of the values that depend on the state.
     forms: FxHashMap<Id, Form>,
+    settles: bool,
 }
 
 impl Reader<'_> {
@@ -170,7 +178,8 @@ impl Reader<'_> {
         Some(match (node.op, &node.operands[..]) {
             (Op::Join(operator), &[a, b]) if operator == self.algebra.operator => {
                 // Only in a sum does a value that is joined twice count double.
-                let terms = self.form(a).len() + self.form(b).len();
+                let terms: usize =
+                    [a, b].iter().map(|it| self.forms.get(it).map_or(1, Vec::len)).sum();
                 Some(self.add(a, b, 1))
                     .filter(|it| operator == Operator::Add || it.len() == terms)?
             }
@@ -182,7 +191,10 @@ impl Reader<'_> {
             (Op::Join(Operator::Xor), &[a, ones]) if is_constant(ones, -1) => self.add(ones, a, -1),
             (Op::Join(Operator::Mul), &[a, b]) => self.multiply(a, b)?,
             (Op::MulAdd, &[a, b, addend]) => {
-                let product = if self.forms.contains_key(&a) || self.forms.contains_key(&b) {
+                let is_scaled = [a, b]
+                    .iter()
+                    .any(|it| self.forms.contains_key(it) || self.program.is_invariant(*it));
+                let product = if is_scaled {
                     self.multiply(a, b)?
                 } else {
                     let flags = self.algebra.flags;
@@ -199,6 +211,7 @@ impl Reader<'_> {
                 node.flags.contains(Flags::REASSOC | Flags::RECIPROCAL).then_some(())?;
                 let (one, divisor) = (self.program.number(precise, 1), self.coefficient(divisor));
                 let factor = self.program.binary(Op::QUOTIENT, one, divisor);
+                self.settles |= self.is_distance(a);
                 self.scale(a, factor)
             }
             (Op::Neg, &[a]) => {
@@ -245,7 +258,20 @@ impl Reader<'_> {
         let (value, factor) = if self.program.is_invariant(b) { (a, b) } else { (b, a) };
         self.program.is_invariant(factor).then_some(())?;
         let factor = self.coefficient(factor);
+        self.settles |= self.is_distance(value);
         Some(self.scale(value, factor))
+    }
+
+    /// Whether `value` is an input plus or minus a variable, and perhaps more.
+    fn is_distance(&self, value: Id) -> bool {
+        let terms = self.forms.get(&value).into_iter().flatten();
+        let is_plain =
+            |term: &&(Id, Id)| [1, -1].iter().any(|&it| self.program.is_number(term.1, it));
+        let (variables, inputs): (Vec<&(Id, Id)>, Vec<_>) =
+            terms.filter(is_plain).partition(|term| self.forms.contains_key(&term.0));
+        // A product is rounded, and so meets no variable exactly.
+        let is_raw = |term: &&(Id, Id)| self.program.graph[term.0].op != Op::Join(Operator::Mul);
+        !variables.is_empty() && inputs.iter().any(is_raw)
     }
 
     fn coefficient(&mut self, invariant: Id) -> Id {

@@ -1,4 +1,5 @@
-//! Rewrites a linear system so that each value depends only on one a whole block back.
+//! Rewrites a linear system so that each value depends only on one a whole block back. Its
+//! arithmetic must be exact; floats that round go to [`super::floats`].
 //!
 //! With `M = A^K`, and `x[-n]` for the value of `x` in the `n`th iteration before:
 //!
@@ -8,14 +9,13 @@
 //! | leap | nothing; each block does what `generate` does for one lane | |
 //! | generate | `state = M * state[-K] + (1 + A + ... + A^(K-1)) * b` | |
 //! | scan | `w = b`, then `w += A^n * w[-n]` for `n = 1, 2, 4, ...`, then `state = M * state[-K] + w` | |
-//! | scan of a float sum | the same `w` within the block, then `state = start + w` | `start`, which each block advances |
 
 use super::algebra::{Algebra, Matrix};
 use super::block::{Block, History};
+use super::linear;
 use super::program::Program;
 use super::system::{Mode, System};
-use super::{floats, linear};
-use crate::plan::{Id, Op, Operator, Refusal};
+use crate::plan::{Id, Op, Operator};
 
 /// A system that has been rewritten in a block.
 pub struct Lookahead<'a> {
@@ -24,24 +24,16 @@ pub struct Lookahead<'a> {
     powers: Vec<Matrix>,
     /// The phis from which the state is worked out afterwards, if it needs working out.
     results: Vec<Id>,
-    /// What a scan with a shared start has summed since its block began.
-    window: Option<Id>,
-    /// What must hold for the rewrite to be used.
-    pub conditions: Vec<Id>,
 }
 
 impl<'a> Lookahead<'a> {
-    pub fn new(block: &mut Block, system: &'a System) -> Result<Self, Refusal> {
+    pub fn new(block: &mut Block, system: &'a System) -> Self {
         let (program, algebra) = (&mut block.body.program, system.algebra);
         let powers = algebra.powers(program, &system.matrix, block.iterations);
-        let mut conditions = floats::in_range(program, algebra, &powers)?;
-        if system.mode == Mode::Reduce {
-            conditions.extend(floats::offsets_cancel(program, algebra, &powers)?);
-        }
         let initial = initial_state(program, system);
         let inputs: Vec<_> =
             system.inputs.iter().map(|terms| input(program, algebra, terms)).collect();
-        let mut rewritten = Self { system, powers, results: Vec::new(), window: None, conditions };
+        let mut rewritten = Self { system, powers, results: Vec::new() };
         match system.mode {
             Mode::Reduce => {
                 rewritten.results = rewritten.accumulate(block, &initial, &inputs).0;
@@ -55,7 +47,7 @@ impl<'a> Lookahead<'a> {
             Mode::Generate => rewritten.generate(block, &initial, &inputs),
             Mode::Scan => rewritten.scan(block, &initial, &inputs),
         }
-        Ok(rewritten)
+        rewritten
     }
 
     /// Whether the state after the last block is more than the last value fed to each phi.
@@ -67,23 +59,12 @@ impl<'a> Lookahead<'a> {
     pub fn resume(&self, block: &mut Block) -> Vec<Id> {
         let state = match self.system.mode {
             Mode::Reduce => self.join(block),
-            Mode::Leap => self.results.clone(),
-            Mode::Scan => self.results.iter().map(|&start| block.extract(start, 0)).collect(),
+            Mode::Leap | Mode::Scan => self.results.clone(),
             Mode::Generate => {
                 self.results.iter().map(|&phi| block.earlier(phi, block.iterations)).collect()
             }
         };
         restore(&mut block.body.program, self.system, &state)
-    }
-
-    /// Advances a shared start by the block. This loads, so the block's exits must have been tested.
-    pub fn close(&self, block: &mut Block) {
-        let Some(window) = self.window else { return };
-        let (part, last) = (block.vector(window, block.parts() - 1), block.width - 1);
-        let whole = if last == 0 { part } else { block.shuffle(part, part, |_| Some(last)) };
-        let program = &mut block.body.program;
-        let next = self.system.algebra.apply(program, self.power(1), &self.results, &[whole]);
-        program.feed(&self.results, next);
     }
 
     /// The matrix to a power of two.
@@ -104,7 +85,7 @@ impl<'a> Lookahead<'a> {
     fn recur(&self, block: &mut Block, phis: &[Id], addend: &[Id]) -> Vec<Id> {
         let size = block.iterations;
         let next =
-            self.system.algebra.repeat(&mut block.body.program, self.power(size), phis, addend);
+            self.system.algebra.apply(&mut block.body.program, self.power(size), phis, addend);
         phis.iter().zip(&next).for_each(|(&phi, &next)| block.feed(phi, next, size));
         next
     }
@@ -118,33 +99,16 @@ impl<'a> Lookahead<'a> {
 
     fn scan(&mut self, block: &mut Block, initial: &[Id], inputs: &[Id]) {
         let algebra = self.system.algebra;
-        // If each lane kept its own float sum, they would round ever further apart, and a sum of
-        // positive numbers could fall.
-        let shares_start = algebra.rounds() && self.system.is_identity;
         // Each input now reaches several states by itself.
         let program = &mut block.body.program;
         let frozen: Vec<_> = inputs.iter().map(|&id| program.freeze(id)).collect();
         let mut window: Vec<_> = frozen.iter().map(|&id| algebra.reduce(program, id)).collect();
         for reach in (0..block.iterations.ilog2()).map(|exponent| 1 << exponent) {
-            let earlier = if shares_start {
-                let neutral = algebra.neutral(&mut block.body.program, initial[0]);
-                let neutral = block.body.program.splat(neutral, block.width);
-                vec![block.uniform(neutral)]
-            } else {
-                self.delays(block, initial)
-            };
+            let earlier = self.delays(block, initial);
             earlier.iter().zip(&window).for_each(|(&phi, &from)| block.feed(phi, from, reach));
             window = algebra.apply(&mut block.body.program, self.power(reach), &earlier, &window);
         }
-        let next = if shares_start {
-            let first = block.body.program.splat(initial[0], block.width);
-            let start = block.body.program.phi(first);
-            (self.results, self.window) = (vec![start], Some(window[0]));
-            let start = block.uniform(start);
-            algebra.apply(&mut block.body.program, self.power(1), &[start], &window)
-        } else {
-            self.accumulate(block, initial, &window).1
-        };
+        let next = self.accumulate(block, initial, &window).1;
         self.provide_next(block, &next);
     }
 
@@ -240,7 +204,7 @@ pub fn leap(program: &mut Program, system: &System, powers: &[Matrix], inputs: V
     if initial.iter().chain(&addend).all(is_zero) {
         return initial;
     }
-    program.recur(&initial, |program, phis| algebra.repeat(program, power, phis, &addend))
+    program.recur(&initial, |program, phis| algebra.apply(program, power, phis, &addend))
 }
 
 /// The state on entry, in the algebra's type.
@@ -261,18 +225,11 @@ pub fn restore(program: &mut Program, system: &System, state: &[Id]) -> Vec<Id> 
     system.phis.iter().zip(state).map(restore).collect()
 }
 
-/// One row of `b`, with its invariant terms first so that they join outside the loop.
+/// One row of `b`.
 pub fn input(program: &mut Program, algebra: Algebra, terms: &[(Id, Id)]) -> Id {
-    let one = program.number(algebra.precise, 1);
-    let mut terms = terms.to_vec();
-    terms.sort_by_key(|&(value, coefficient)| (!program.is_invariant(value), coefficient != one));
-    // Floats that the state's format cannot hold may cancel, or have tiny coefficients.
-    let floats = terms.iter().map(|term| program.ty(term.0)).filter(|ty| ty.is_float());
-    let ty = floats.chain([algebra.ty]).max_by_key(|ty| ty.bits()).unwrap_or(algebra.ty);
-    terms.iter_mut().for_each(|term| term.0 = algebra.adopt(program, term.0, ty));
-    let terms = if algebra.rounds() { floats::gather(program, algebra, &terms) } else { terms };
-    let total = algebra.combine(program, &terms).unwrap_or_else(|| program.number(ty, 0));
-    let total = program.convert(total, algebra.ty.element);
+    let mut terms = algebra.invariants_first(program, terms);
+    terms.iter_mut().for_each(|term| term.0 = algebra.adopt(program, term.0, algebra.ty));
+    let total = algebra.combine(program, &terms).unwrap_or_else(|| program.number(algebra.ty, 0));
     // Doubling multiplies an invariant input by powers of the matrix.
     if program.is_invariant(total) { algebra.reduce(program, total) } else { total }
 }

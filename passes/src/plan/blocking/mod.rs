@@ -7,9 +7,10 @@
 //! ```
 //!
 //! Sums, hashes, generators, checksums and filters all have the form `state' = A * state + b(i)`
-//! with an invariant matrix `A`. [`system`] finds that form, [`lookahead`] rewrites it so that
-//! each value depends only on one `K` iterations back, and [`block`] then runs `K` iterations side
-//! by side. Every block size and width is built and costed, and the best is kept if it wins.
+//! with an invariant matrix `A`. [`system`] finds that form, [`lookahead`] or [`floats`] rewrites it
+//! so that each value depends only on one `K` iterations back, and [`block`] then runs `K`
+//! iterations side by side. Every block size and width is built and costed, and the best is kept if
+//! it wins.
 
 mod algebra;
 mod assemble;
@@ -51,6 +52,8 @@ const LEAST_SPEEDUP: f64 = 1.3;
 const LONG_RUN: u32 = 3000;
 /// And for the tail: what large blocks leave over, and runs that are too short for one.
 const TAIL_RUN: u32 = 24;
+/// Floats have larger blocks, and a dearer set-up.
+const FLOAT_TAIL_RUN: u32 = 48;
 /// What each added operation counts for, in cycles of a long run.
 const PRICE_OF_SIZE: f64 = 0.5;
 /// The cycles of loop control that unrolling takes off an iteration of the original.
@@ -99,6 +102,9 @@ impl<'a> Candidate<'a> {
             (Stage::AfterVectorizer, false) => return Err(Refusal::NothingToSay),
             _ => {}
         }
+        for system in systems.iter().filter(|system| system.algebra.rounds()) {
+            floats::admit(&body, system, &systems)?;
+        }
         // Such a loop parses a number, and ends before its first digits have been shifted out.
         if !problem.exits.is_empty() && systems.iter().all(|system| system.forgets(&body.program)) {
             return Err(Refusal::TooShort);
@@ -116,8 +122,10 @@ impl<'a> Candidate<'a> {
         let Self { ref body, ref systems, machine, before } = *self;
         let hardware = machine.hardware.expect("blocking needs a processor to plan for");
         let problem = body.problem;
+        let has_floats = systems.iter().any(|system| system.algebra.rounds());
+        let tail_run = if has_floats { FLOAT_TAIL_RUN } else { TAIL_RUN };
         let trips = if problem.is_tail {
-            TAIL_RUN
+            tail_run
         } else {
             problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN)
         };
@@ -141,14 +149,19 @@ impl<'a> Candidate<'a> {
                 refusal = why;
             }
         }
-        let repaid = faster.iter().filter(|it| it.least_trips <= trips);
-        let mut best = best_for(repaid, trips).ok_or(body.serial.unwrap_or(refusal))?.clone();
         // What is left over is nothing beside a run that is known to be long.
         let is_long = problem.profiled_trips.is_some_and(|trips| trips > LONG_RUN);
-        if best.shape.iterations > TAIL_RUN && problem.exits.is_empty() && !is_long {
-            let tail =
-                best_for(faster.iter().filter(|it| it.shape.iterations <= TAIL_RUN), TAIL_RUN);
-            best.least_tail = tail.map(|tail| tail.least_trips.min(best.least_trips));
+        let small = faster.iter().filter(|it| it.shape.iterations <= tail_run);
+        let tail = best_for(small, tail_run, None).filter(|_| problem.exits.is_empty() && !is_long);
+        let repaid = faster.iter().filter(|it| it.least_trips <= trips);
+        // Integer blocks gain too little from being larger to be worth losing the middling runs.
+        let best = best_for(repaid, trips, tail.filter(|_| has_floats));
+        let mut best = best.ok_or(body.serial.unwrap_or(refusal))?.clone();
+        if best.shape.iterations > tail_run {
+            // Floats that the tail declines would get a copy of the original, which LLVM may round
+            // otherwise. So only blocks lead there.
+            let first = |tail: &Blocked| if has_floats { u32::MAX } else { tail.least_trips };
+            best.least_tail = tail.map(|tail| first(tail).min(best.least_trips));
         }
         Ok(best)
     }
@@ -167,10 +180,16 @@ fn read<'a>(problem: &'a Problem, machine: Machine) -> Result<(Body<'a>, Vec<Sys
     }
 }
 
-/// The loop that is fastest over about `trips` iterations, if that gains enough.
-fn best_for<'a>(loops: impl Iterator<Item = &'a Blocked>, trips: u32) -> Option<&'a Blocked> {
+/// The loop that is fastest over about `trips` iterations, if that gains enough. What it leaves over
+/// is costed as if `tail` ran it, or else the original.
+fn best_for<'a>(
+    loops: impl Iterator<Item = &'a Blocked>,
+    trips: u32,
+    tail: Option<&Blocked>,
+) -> Option<&'a Blocked> {
     let share = f64::from(trips) / f64::from(LONG_RUN);
-    let score = |it: &Blocked| it.cycles_for(trips) + PRICE_OF_SIZE * share * it.size() as f64;
+    let score =
+        |it: &Blocked| it.cycles_for(trips, tail) + PRICE_OF_SIZE * share * it.size() as f64;
     let (best, score) = loops.map(|it| (it, score(it))).min_by(|a, b| a.1.total_cmp(&b.1))?;
     (score * LEAST_SPEEDUP < best.before * f64::from(trips)).then_some(best)
 }

@@ -2,6 +2,7 @@
 //! puts each operation in the earliest section that has its operands.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::plan::{Cast, Element, Feed, Flags, Graph, Id, Node, Op, Operator, Type};
 
@@ -33,6 +34,7 @@ pub struct Program {
     pub floor: Section,
     sections: Vec<Section>,
     known: FxHashMap<Node, Id>,
+    estimates: FxHashMap<Id, f64>,
 }
 
 impl Program {
@@ -44,7 +46,9 @@ impl Program {
             _ => Section::Template,
         };
         let sections = graph.nodes().map(section).collect();
-        Self { graph, floor: Section::Setup, sections, known: FxHashMap::default() }
+        let estimates =
+            graph.nodes().filter_map(|(id, node)| Some((id, node.float_value()?))).collect();
+        Self { graph, floor: Section::Setup, sections, known: FxHashMap::default(), estimates }
     }
 
     pub fn section(&self, id: Id) -> Section {
@@ -62,6 +66,8 @@ impl Program {
     /// Adds a node that must stay where it is put, or that is not a function of its operands.
     pub fn place(&mut self, node: Node, section: Section) -> Id {
         self.sections.push(section);
+        let estimate = (section == Section::Constant).then(|| self.evaluate(&node)).flatten();
+        self.estimates.extend(estimate.map(|value| (self.graph.next_id(), value)));
         self.graph.push(node)
     }
 
@@ -95,8 +101,14 @@ impl Program {
 
     pub fn flagged(&mut self, op: Op, operands: &[Id], flags: Flags) -> Id {
         let ty = self.ty(operands[0]);
-        let ty = if matches!(op, Op::Compare(_)) { ty.of(Element::Int(1)) } else { ty };
+        let is_test = matches!(op, Op::Compare(_) | Op::IsFinite);
+        let ty = if is_test { ty.of(Element::Int(1)) } else { ty };
         self.push(Node::new(op, ty, operands).with_flags(flags))
+    }
+
+    /// Whether a test holds, in every lane if it has several.
+    pub fn in_all_lanes(&mut self, holds: Id) -> Id {
+        if self.ty(holds).is_vector() { self.op(Op::All, Type::BOOL, &[holds]) } else { holds }
     }
 
     /// A whole number as a constant of any type of numbers.
@@ -140,6 +152,9 @@ impl Program {
 
     /// The chosen lanes of `a` followed by `b`. A negative choice is any value.
     pub fn shuffle(&mut self, a: Id, b: Id, choices: &[i64]) -> Id {
+        if a == b && self.graph[a].is_constant() {
+            return self.op(self.graph[a].op, self.ty(a).widened(choices.len() as u32), &[]);
+        }
         let choices: Vec<_> =
             choices.iter().map(|&lane| self.number(Type::int(32), lane)).collect();
         let mask = self.vector(&choices);
@@ -182,24 +197,25 @@ impl Program {
         self.graph.feeds.extend(phis.iter().copied().zip(feeds));
     }
 
-    /// The approximate value of a float that is computed at compile time.
-    pub fn estimate(&self, id: Id, known: &mut FxHashMap<Id, f64>) -> f64 {
-        if let Some(&value) = known.get(&id) {
-            return value;
-        }
-        let node = &self.graph[id];
-        let operands: Vec<_> = node.operands.iter().map(|&id| self.estimate(id, known)).collect();
-        let value = match (node.op, &operands[..]) {
+    /// The approximate value of a float, if it is computed at compile time.
+    pub fn estimate(&self, id: Id) -> Option<f64> {
+        self.estimates.get(&id).copied()
+    }
+
+    /// The estimate for a new node, from those of its operands.
+    fn evaluate(&self, node: &Node) -> Option<f64> {
+        let operands: Option<SmallVec<[_; 3]>> =
+            node.operands.iter().map(|&id| self.estimate(id)).collect();
+        Some(match (node.op, &operands?[..]) {
             (Op::Float(bits), _) => f64::from_bits(bits),
-            (Op::Cast(_), &[value]) => value,
+            (Op::Cast(Cast::Float), &[value]) => value,
+            (Op::Abs, &[value]) => value.abs(),
             (Op::Join(Operator::Add), &[a, b]) => a + b,
             (Op::Join(Operator::Mul), &[a, b]) => a * b,
             (Op::Sub, &[a, b]) => a - b,
             (Op::QUOTIENT, &[a, b]) => a / b,
-            _ => f64::NAN,
-        };
-        known.insert(id, value);
-        value
+            _ => return None,
+        })
     }
 
     /// The value of an integer constant, or of a float constant that is a small whole number.
@@ -209,14 +225,15 @@ impl Program {
         node.int_value().or_else(|| Some(node.float_value().filter(is_exact)? as i64))
     }
 
-    /// Floats get here only under flags that allow these identities. What is not folded exactly
-    /// here, LLVM folds when it is written.
+    /// Floats get here only under flags that allow these identities, and a float zero only as a
+    /// coefficient that the original does not have. What is not folded exactly here, LLVM folds
+    /// when it is written.
     fn fold(&mut self, node: &Node) -> Option<Id> {
         if node.origin.is_some() {
             return None;
         }
         let ty = node.ty;
-        let values: smallvec::SmallVec<[_; 2]> =
+        let values: SmallVec<[_; 2]> =
             node.operands.iter().take(3).map(|&id| self.whole_value(id).map(i128::from)).collect();
         let whole = match (node.op, &values[..]) {
             (Op::Join(Operator::Add), &[Some(a), Some(b)]) => a + b,
@@ -226,7 +243,6 @@ impl Program {
             (Op::Cast(Cast::Truncate | Cast::SignExtend | Cast::Float), &[Some(a)]) => a,
             (Op::Cast(Cast::ZeroExtend), &[Some(a @ 0..)]) => a,
             (Op::Join(Operator::Mul), [Some(0), _] | [_, Some(0)]) => 0,
-
             (Op::Join(Operator::Add | Operator::Xor) | Op::Sub | Op::Offset, [_, Some(0)])
             | (Op::Join(Operator::Mul), [_, Some(1)]) => return Some(node.operands[0]),
             (Op::Join(Operator::Add), [Some(0), _]) | (Op::Join(Operator::Mul), [Some(1), _]) => {

@@ -3,6 +3,7 @@
 use super::Shape;
 use super::block::Block;
 use super::cascade::Running;
+use super::floats::Floats;
 use super::lookahead::Lookahead;
 use super::system::System;
 use crate::plan::{Id, Op, Refusal};
@@ -13,6 +14,7 @@ const QUICK: f64 = 1.0;
 pub struct Recurrences<'a> {
     /// The systems whose state after the last block has to be worked out.
     lookaheads: Vec<(&'a System, Lookahead<'a>)>,
+    floats: Vec<(&'a System, Floats<'a>)>,
     cascades: Vec<(&'a System, Running<'a>)>,
 }
 
@@ -24,15 +26,23 @@ impl<'a> Recurrences<'a> {
         shape: Shape,
         conditions: &mut Vec<Id>,
     ) -> Result<Self, Refusal> {
-        let mut lookaheads = Vec::new();
+        let (mut lookaheads, mut floats) = (Vec::new(), Vec::new());
         for system in systems {
-            if shape.cascade(system).is_none() && (block.width > 1 || system.cycles > QUICK) {
-                let lookahead = Lookahead::new(block, system)?;
-                conditions.extend(&lookahead.conditions);
+            if system.algebra.rounds() {
+                floats.push((system, Floats::new(block, system, conditions)?));
+            } else if shape.cascade(system).is_none() && (block.width > 1 || system.cycles > QUICK)
+            {
+                let lookahead = Lookahead::new(block, system);
                 lookaheads.extend(lookahead.works_out_state().then_some((system, lookahead)));
             }
         }
-        Ok(Self { lookaheads, cascades: Vec::new() })
+        Ok(Self { lookaheads, floats, cascades: Vec::new() })
+    }
+
+    /// Adds the float systems, and returns the operations that may give the block up. They load at
+    /// once, so the block's exits must have been tested.
+    pub fn run_floats(&self, block: &mut Block) -> Vec<Id> {
+        self.floats.iter().map(|(_, floats)| floats.run(block)).collect()
     }
 
     /// Adds the cascades. They load at once, so the block's exits must have been tested.
@@ -63,7 +73,6 @@ impl<'a> Recurrences<'a> {
                 block.carried(phi, block.parts() - 1);
             }
         }
-        self.lookaheads.iter().for_each(|(_, lookahead)| lookahead.close(block));
         block.close();
     }
 
@@ -81,6 +90,9 @@ impl<'a> Recurrences<'a> {
         for (system, lookahead) in &self.lookaheads {
             resume.extend(system.phis.iter().copied().zip(lookahead.resume(block)));
         }
+        for (system, floats) in &self.floats {
+            resume.extend(system.phis.iter().copied().zip(floats.resume(block)));
+        }
         for (system, cascade) in &self.cascades {
             resume.extend(system.phis.iter().copied().zip(cascade.resume(block)));
         }
@@ -92,8 +104,12 @@ impl<'a> Recurrences<'a> {
     /// The original's phis that are inductions, or simply the last value that they were fed.
     fn simple_phis(&self, block: &Block) -> Vec<Id> {
         let graph = &block.body.problem.graph;
-        let systems =
-            || self.lookaheads.iter().map(|it| it.0).chain(self.cascades.iter().map(|it| it.0));
+        let systems = || {
+            let rewritten = self.lookaheads.iter().map(|it| it.0);
+            rewritten
+                .chain(self.floats.iter().map(|it| it.0))
+                .chain(self.cascades.iter().map(|it| it.0))
+        };
         let is_simple =
             |id: &Id| graph[*id].op == Op::Phi && !systems().any(|it| it.phis.contains(id));
         graph.order.iter().copied().filter(is_simple).collect()

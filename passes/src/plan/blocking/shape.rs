@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::cascade::Cascade;
+use super::floats;
 use super::system::{Mode, System};
 use crate::plan::{Hardware, Id, Op, Work};
 
@@ -32,7 +33,8 @@ pub fn shapes(
     systems: &[System],
     hardware: &Hardware,
 ) -> impl Iterator<Item = Shape> + use<> {
-    let bits = systems.iter().map(|system| system.algebra.ty.bits()).max().unwrap_or(64);
+    let ty = |it: &System| if it.algebra.rounds() { floats::format(it) } else { it.algebra.ty };
+    let bits = systems.iter().map(|system| ty(system).bits()).max().unwrap_or(64);
     let natural = hardware.vector_bits / bits;
     let natural = if natural.is_power_of_two() && may_widen(body, systems) { natural } else { 0 };
     let elements = systems.iter().filter_map(|system| system.cascade.as_ref());
@@ -49,19 +51,40 @@ pub fn shapes(
         let widths = [natural].into_iter().chain((bits == 64).then_some(2 * natural));
         layouts.extend(widths.map(|width| (width, true, elements)));
     }
-    // A block of leaps is the same few operations whatever its size.
+    let sizes = sizes(body, systems);
+    let most_parts = most_parts(body, systems);
+    layouts.into_iter().flat_map(move |(width, cascades, elements)| {
+        let fills_parts = move |iterations: &u32| {
+            let lanes = iterations * elements;
+            lanes > 1 && lanes.is_multiple_of(width) && lanes / width <= most_parts
+        };
+        let sizes = sizes.clone().into_iter().filter(fills_parts);
+        sizes.map(move |iterations| Shape { iterations, width, cascades })
+    })
+}
+
+/// The numbers of iterations in a block that suit every system.
+fn sizes(body: &Body, systems: &[System]) -> Vec<u32> {
+    let floats = || systems.iter().filter(|system| system.algebra.rounds());
+    let suits =
+        |size: &u32| floats().all(|it| floats::iterations(&body.program, it).contains(size));
+    (0..10).map(|exponent| 1 << exponent).filter(suits).collect()
+}
+
+fn most_parts(body: &Body, systems: &[System]) -> u32 {
     let has_work = body.program.graph.has(Op::Store)
         || !body.problem.exits.is_empty()
         || body.serial.is_some();
-    let leaps = !has_work && systems.iter().all(|it| it.mode == Mode::Leap);
-    let most_parts = if leaps { MOST_PARTS * MOST_PARTS } else { MOST_PARTS };
-    layouts.into_iter().flat_map(move |(width, cascades, elements)| {
-        let sizes = (0..10).map(|exponent| 1 << exponent).filter(move |iterations| {
-            let lanes = iterations * elements;
-            lanes > 1 && lanes % width == 0 && lanes / width <= most_parts
-        });
-        sizes.map(move |iterations| Shape { iterations, width, cascades })
-    })
+    if !has_work && systems.iter().all(|it| it.mode == Mode::Leap) {
+        // A block of leaps is the same few operations whatever its size.
+        MOST_PARTS * MOST_PARTS
+    } else if systems.iter().any(|it| it.algebra.rounds()) {
+        // Floats carry one state however many parts they have, and end each block with tests that
+        // more parts can share.
+        4 * MOST_PARTS
+    } else {
+        MOST_PARTS
+    }
 }
 
 /// Whether iterations can be the lanes of vectors.

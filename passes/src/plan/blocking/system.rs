@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::algebra::{Algebra, Matrix};
 use super::body::Body;
 use super::cascade::Cascade;
+use super::floats::differences;
 use super::linear::{self, Form, Linear};
 use super::modular;
 use super::program::Program;
@@ -27,6 +28,8 @@ pub struct System {
     /// The cycles that an iteration of it takes as it is.
     pub cycles: f64,
     pub decides_exit: bool,
+    /// Whether the loop takes differences in which the last place of its state would show.
+    pub has_differences: bool,
     /// How many iterations the original must run before this form holds.
     pub warm_up: u32,
     pub cascade: Option<Cascade>,
@@ -44,6 +47,12 @@ pub enum Mode {
     Scan,
 }
 
+impl Mode {
+    pub fn uses_every_state(self) -> bool {
+        matches!(self, Self::Generate | Self::Scan)
+    }
+}
+
 impl System {
     /// Whether an even multiplier soon shifts each input out of the one result.
     pub fn forgets(&self, program: &Program) -> bool {
@@ -54,13 +63,19 @@ impl System {
             && is_even
     }
 
+    /// Whether it has a multiplier and no varying input, and each of its states is used.
+    pub fn is_power(&self) -> bool {
+        self.mode == Mode::Generate && !self.is_identity
+    }
+
     /// Whether LLVM's loop vectoriser knows it, as a reduction or an induction.
     pub fn is_plain(&self) -> bool {
         self.is_identity && self.mode != Mode::Scan && !self.algebra.ty.is_vector()
     }
 }
 
-/// The linear systems of `body`. A recurrence that is not one is noted in `body`.
+/// The linear systems of `body`, each after those that feed it. Any other recurrence is noted in
+/// `body`.
 pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
     let graph = &body.program.graph;
     let is_variable = |id: &Id| graph[*id].op == Op::Phi && !body.problem.steps.contains_key(id);
@@ -81,14 +96,15 @@ pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
     }
 
     let timing = Timing::new(graph, machine, &[]);
+    let order = recurrences.concat();
     let mut systems = Vec::new();
     for linked in link(graph, recurrences) {
-        // Together they need no state until the end; apart, all but the last need every one.
+        // Together they need no state until the end; apart, all but the last need every one. Floats
+        // stay apart, since only one variable at a time may be undamped.
         let together =
             (linked.len() > 1).then(|| read(body, machine, &timing, linked.concat()).ok());
-        if let Some(system) =
-            together.flatten().filter(|system| matches!(system.mode, Mode::Reduce | Mode::Leap))
-        {
+        let gains = |it: &System| !it.mode.uses_every_state() && !it.algebra.rounds();
+        if let Some(system) = together.flatten().filter(gains) {
             systems.push(system);
             continue;
         }
@@ -99,6 +115,7 @@ pub fn find(body: &mut Body, machine: Machine) -> Result<Vec<System>, Refusal> {
             }
         }
     }
+    systems.sort_by_key(|system| order.iter().position(|phi| *phi == system.phis[0]));
     body.serial.filter(|_| systems.is_empty()).map_or(Ok(systems), Err)
 }
 
@@ -150,12 +167,13 @@ fn read(
     let pace = |phi: &Id| timing.recurrence_of(*phi).map_or(0.0, |it| timing.recurrence_cycles(it));
     let cycles = phis.iter().map(pace).fold(0.0, f64::max);
 
-    let Linear { algebra, matrix, inputs } =
+    let Linear { algebra, matrix, inputs, settles } =
         linear::read(&mut body.program, machine, &phis, &cone)?;
     let warm_up = match algebra.modulus {
         Some(modulus) => modular::warm_up(body, modulus, &phis, &cone).ok_or(Refusal::NotLinear)?,
         None => 0,
     };
+    let has_differences = differences::are_taken(&body.program.graph, &phis, &inside, settles);
     let varies = inputs.iter().flatten().any(|term| !body.program.is_invariant(term.0));
     let mode = match (is_read, varies) {
         (false, true) => Mode::Reduce,
@@ -181,6 +199,7 @@ fn read(
         is_identity,
         cycles,
         decides_exit,
+        has_differences,
         warm_up,
         cascade: None,
     };

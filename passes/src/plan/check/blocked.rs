@@ -6,7 +6,7 @@
 
 use super::run::{Original, Run, World};
 use super::values::{Dice, Texture};
-use super::{Fault, require, rules_out_nans};
+use super::{Fault, assumes_finite, require};
 use crate::plan::blocking::{Blocked, Problem};
 use crate::plan::memory::Access;
 use crate::plan::{Flags, Id, Node, Op, Operator};
@@ -21,7 +21,7 @@ const MOST_OVERLAPS: usize = 2;
 /// Whether `blocked` may run ahead of the loop of `problem`.
 pub fn blocked(problem: &Problem, blocked: &Blocked) -> Result<(), Fault> {
     let assumes = Flags::NO_UNSIGNED_WRAP | Flags::DISJOINT;
-    let is_modest = |node: &Node| !node.flags.intersects(assumes) && !rules_out_nans(node);
+    let is_modest = |node: &Node| !node.flags.intersects(assumes) && !assumes_finite(node);
     require(planned(blocked).all(is_modest), Fault::Flags)?;
     let has_disjoint = problem.graph.nodes().any(|(_, node)| node.flags.contains(Flags::DISJOINT));
     match all_trials(problem, blocked, true) {
@@ -134,6 +134,7 @@ impl<'a> Trial<'a> {
         let may_leave = problem.leaves_at_end && problem.leaves_only_state;
         let is_done =
             ending.is_counted && blocked.is_done.is_some() && new.holds(&world, blocked.is_done)?;
+        require(new.holds(&world, blocked.has_begun)?, Fault::Count)?;
         require(has_left == is_done, Fault::Count)?;
         require(!has_left || may_leave && passing + 1 == old.iterations, Fault::Count)?;
 

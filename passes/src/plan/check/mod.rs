@@ -67,9 +67,9 @@ fn is_strict(node: &Node) -> bool {
     node.ty.is_float() && !node.flags.contains(needed | Flags::REASSOC)
 }
 
-/// Whether a new operation promises that its result is no NaN, which new arithmetic cannot know.
-fn rules_out_nans(node: &Node) -> bool {
+/// Whether a new operation promises that its result is finite, which new arithmetic cannot know.
+fn assumes_finite(node: &Node) -> bool {
     use Operator::*;
-    node.flags.contains(Flags::NO_NANS)
+    node.flags.intersects(Flags::NO_NANS | Flags::NO_INFINITIES)
         && !matches!(node.op, Op::Join(MinNum | MaxNum | Minimum | Maximum))
 }

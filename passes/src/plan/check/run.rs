@@ -86,7 +86,7 @@ impl<'a> Run<'a> {
         operations.iter().try_for_each(|&id| self.execute(world, id, self.graph[id].origin))
     }
 
-    /// Runs at most `most` blocks. Early exits are recorded, and never taken.
+    /// Runs at most `most` blocks. Early exits are recorded, and no block is left or given up.
     pub fn blocks(&mut self, world: &World, blocked: &Blocked, most: u64) -> Result<Ending, Fault> {
         let graph = self.graph;
         let phis = blocked.body.iter().take_while(|&&id| graph[id].op == Op::Phi).count();
@@ -98,6 +98,10 @@ impl<'a> Run<'a> {
             let mut has_acted = false;
             for id in operations {
                 let node = &graph[*id];
+                if node.op == Op::GiveUpUnless {
+                    require(!has_acted, Fault::Exits)?;
+                    continue;
+                }
                 let Op::LeaveIf(leaves_if) = node.op else {
                     has_acted |= node.op == Op::Store || node.has_effects();
                     self.execute(world, *id, node.origin)?;

@@ -203,10 +203,26 @@ fn horner(ty: Type, kind: Kind) -> (Problem, Blocked) {
         is_tail: false,
         may_vectorize: true,
     };
-    let machine = Machine { hardware: Some(&Hardware::typical()), lowering: &OneInstruction };
+    let hardware =
+        Hardware { vector_bits: if ty.is_float() { 256 } else { 0 }, ..Hardware::typical() };
+    let machine = Machine { hardware: Some(&hardware), lowering: &OneInstruction };
     let plan = Candidate::new(&problem, machine, Stage::Only).unwrap().plan(usize::MAX).unwrap();
     assert_eq!(blocked(&problem, &plan), Ok(()));
     (problem, plan)
+}
+
+/// The operations that the stores and the last state come from, as opposed to the guards.
+fn needed_for_results(plan: &Blocked) -> Vec<Id> {
+    let stores = plan.body.iter().copied().filter(|&id| plan.graph[id].op == Op::Store);
+    let mut needed: Vec<Id> = stores.chain(plan.resume.iter().map(|it| it.1)).collect();
+    let mut next = 0;
+    while let Some(&id) = needed.get(next) {
+        let sources = plan.graph.sources(id).map(|source| source.from);
+        let new = sources.filter(|it| !needed.contains(it)).collect::<Vec<_>>();
+        needed.extend(new);
+        next += 1;
+    }
+    needed
 }
 
 #[test]
@@ -217,10 +233,8 @@ fn no_arithmetic_of_a_blocked_loop_may_change() {
             let mut ids = [&plan.setup[..], &plan.body, &plan.join].concat();
             ids.retain(|&id| plan.graph[id].operator().is_some() && plan.graph[id].ty.bits() >= 32);
             ids.retain(|&id| plan.graph[id].ty.element == ty.element);
-            // The sum of the powers' sizes only feeds the range guard, which is no part of a value.
-            ids.retain(|&id| {
-                plan.graph[id].operands.iter().all(|&it| plan.graph[it].op != Op::Abs)
-            });
+            let needed = needed_for_results(&plan);
+            ids.retain(|id| needed.contains(id));
             assert!(ids.len() >= 6);
             for id in ids {
                 let right = plan.graph[id].op;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::field::{self, add, hash, multiply, negate};
-use super::{Fault, is_strict, require, rules_out_nans};
+use super::{Fault, assumes_finite, is_strict, require};
 use crate::plan::tree::{Place, Rewrite};
 use crate::plan::{Flags, Graph, Id, Node, Op, Operator};
 
@@ -59,7 +59,7 @@ fn check_flags(graph: &Graph, old: &[Id], new: &[Id]) -> Result<(), Fault> {
     if !old.iter().all(is_sum) || !arithmetic.all(is_sum) {
         allowed -= Flags::NO_UNSIGNED_WRAP;
     }
-    let is_allowed = |node: &Node| allowed.contains(with_fusion(node)) && !rules_out_nans(node);
+    let is_allowed = |node: &Node| allowed.contains(with_fusion(node)) && !assumes_finite(node);
     require(new.iter().all(|&id| is_allowed(&graph[id])), Fault::Flags)
 }
 

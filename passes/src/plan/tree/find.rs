@@ -1,6 +1,6 @@
 //! Finds the chains of a graph and flattens each into its terms.
 
-use super::idiom;
+use super::{feedback, idiom};
 use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Scope, Type};
 
 /// Fewer terms than this have only one shape.
@@ -22,6 +22,8 @@ pub struct Tree {
     /// no polynomial has one level. A level in the middle can be empty.
     pub levels: Vec<Vec<Term>>,
     pub factors: Vec<Factor>,
+    /// Whether it is a float sum whose rounding feedback would magnify.
+    pub feeds_back: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,9 @@ pub struct Term {
     /// The other factor of a product that can be fused with its add.
     pub times: Option<Id>,
     pub negative: bool,
+    /// In a float sum, the operation that joins it directly with one other term. The two may be far
+    /// larger than any sum that the original rounds, as in `end - start`, so they stay together.
+    pub pair: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +61,7 @@ pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
         trees.extend(is_chain.then_some(tree));
     }
     trees.reverse();
+    feedback::mark(graph, &mut trees);
     trees
 }
 
@@ -66,6 +72,11 @@ impl Tree {
 
     pub fn term_count(&self) -> usize {
         self.levels.iter().map(Vec::len).sum()
+    }
+
+    /// Whether it is a float sum, whose value depends on its shape.
+    pub fn rounds(&self) -> bool {
+        self.ty.is_float() && self.operator == Operator::Add
     }
 
     /// Every value that the tree reads.
@@ -81,6 +92,8 @@ impl Tree {
     pub(super) fn check(&self, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
         if !graph[self.root].may_regroup() {
             Err(Refusal::NeedsFastMath)
+        } else if self.feeds_back {
+            Err(Refusal::Feedback)
         } else if machine.emulates(self.ty) {
             Err(Refusal::Emulated)
         } else if graph.scope == Scope::InnermostLoop && machine.may_branch_for(&graph[self.root]) {
@@ -118,6 +131,7 @@ impl Reader<'_> {
             interior: Vec::new(),
             levels: Vec::new(),
             factors: Vec::new(),
+            feeds_back: false,
         };
         self.read_level(&mut tree, root, false);
         if operator == Operator::Add && graph[root].may_regroup() {
@@ -138,30 +152,51 @@ impl Reader<'_> {
         tree
     }
 
-    /// Adds a level with the terms of `top`, left to right.
+    /// Adds a level with the terms of `top`: left to right, or for a float sum in the order that
+    /// they are added.
     fn read_level(&self, tree: &mut Tree, top: Id, negative: bool) {
         let mut terms = Vec::new();
-        let mut pending = vec![(top, negative)];
-        while let Some((id, negative)) = pending.pop() {
+        let term = |value, negative, pair| Term { value, times: None, negative, pair };
+        let mut pending = vec![term(top, negative, None)];
+        while let Some(next @ Term { value: id, negative, pair, .. }) = pending.pop() {
             let node = &self.graph[id];
-            if id != self.root && !self.is_part_of_sum(node) {
-                terms.push(Term { value: id, times: None, negative });
+            if next.times.is_some() || id != self.root && !self.is_part_of_sum(node) {
+                terms.push(next);
                 continue;
             }
             tree.interior.push(id);
-            match (node.op, &node.operands[..]) {
-                (Op::MulAdd, &[value, times, addend]) => {
-                    terms.push(Term { value, times: Some(times), negative });
-                    pending.push((addend, negative));
+            let mut sides = match (node.op, &node.operands[..]) {
+                (Op::Neg, &[operand]) => {
+                    pending.push(term(operand, !negative, pair));
+                    continue;
                 }
-                (Op::Neg, &[operand]) => pending.push((operand, !negative)),
+                (Op::MulAdd, &[value, times, addend]) => [
+                    Term { times: Some(times), ..term(value, negative, None) },
+                    term(addend, negative, None),
+                ],
                 (op, &[left, right]) => {
-                    pending.extend([(right, negative ^ (op == Op::Sub)), (left, negative)]);
+                    [term(left, negative, None), term(right, negative ^ (op == Op::Sub), None)]
                 }
                 _ => unreachable!("{node:?} has an operator"),
+            };
+            if tree.rounds() {
+                sides.sort_by_key(|side| self.is_leaf(side));
+                if sides.iter().all(|side| self.is_leaf(side)) {
+                    sides.iter_mut().for_each(|side| side.pair = Some(id));
+                }
             }
+            pending.extend(sides.into_iter().rev());
         }
         tree.levels.push(terms);
+    }
+
+    /// Whether it is one term, perhaps negated, and not a sum of several.
+    fn is_leaf(&self, term: &Term) -> bool {
+        let mut node = &self.graph[term.value];
+        while node.op == Op::Neg {
+            node = &self.graph[node.operands[0]];
+        }
+        term.times.is_some() || !self.is_part_of_sum(node)
     }
 
     fn is_part_of_sum(&self, node: &Node) -> bool {

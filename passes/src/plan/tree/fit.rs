@@ -8,15 +8,16 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::polynomial::Power;
 use super::shape::{Shaper, Timed};
 use super::sum::{self, Part};
-use super::{Gain, Place, Rewrite, Tree, Verdict, place, polynomial, range};
+use super::{Gain, Place, Rewrite, Tree, Verdict, guard, place, polynomial};
 use crate::plan::schedule::{self, Budget, Datapath, Forecast, Kind, Listing, Moment, Problem};
 use crate::plan::timing::{ALWAYS, Timing};
 use crate::plan::{Graph, Id, Machine, Node, Op, Refusal, Work};
 
-/// The caps on a polynomial's powers that are tried.
-const POWERS: [u32; 4] = [1, 2, 4, u32::MAX];
+/// The caps on a polynomial's powers, and on the width of a float sum, that are tried.
+const LIMITS: [u32; 4] = [1, 2, 4, u32::MAX];
 /// A trial's schedule gets this fraction of the budget.
 const TRIAL_SHARE: u64 = 32;
 /// Trees are also tried one at a time while their number times the operations is below this.
@@ -122,26 +123,27 @@ impl Fitter<'_> {
         if tree.check(graph, self.machine).is_err() {
             return Vec::new();
         }
-        let mut shape = |build: &dyn Fn(&mut Shaper) -> Option<Timed>| {
+        let mut shape = |build: &dyn Fn(&mut Shaper) -> Option<(Timed, Option<Power>)>| {
             let first = graph.next_id();
-            let result = build(&mut Shaper::unpinned(graph, tree, self.machine, timing))?.id;
+            let mut shaper = Shaper::unpinned(graph, tree, self.machine, timing);
+            let (result, power) = build(&mut shaper)?;
+            // A guard would keep the old operations too, and add blocks.
+            guard::condition(&mut shaper, result, power).ok()?.is_none().then_some(())?;
             let nodes = first..graph.next_id();
             let places = place::place(graph, self.machine, tree, nodes.clone()).ok()?;
             let gain = Gain { before: 0.0, after: 0.0, per_iteration: false };
-            Some(Rewrite { nodes, places, result, guard: None, gain })
+            Some(Rewrite { nodes, places, result: result.id, guard: None, gain })
         };
-        if tree.factors.is_empty() {
+        if tree.factors.is_empty() && !tree.rounds() {
             return arrivals
                 .iter()
-                .filter_map(|it| shape(&|shaper| self.sum(shaper, it)))
+                .filter_map(|it| shape(&|shaper| Some((self.sum(shaper, it)?, None))))
                 .collect();
         }
-        let polynomial = |shaper: &mut Shaper, limit| {
-            let (result, power) = polynomial::build(shaper, limit);
-            // A guard would keep the old operations too, and add blocks.
-            range::guard(shaper, power).ok()?.is_none().then_some(result)
-        };
-        POWERS.iter().filter_map(|&limit| shape(&|shaper| polynomial(shaper, limit))).collect()
+        LIMITS
+            .iter()
+            .filter_map(|&it| shape(&|shaper| Some(polynomial::build(shaper, it))))
+            .collect()
     }
 
     /// Joins the two earliest parts again and again, each time when a unit is free to.
@@ -157,8 +159,7 @@ impl Fitter<'_> {
         };
         let (mut parts, mut waiting) = (Vec::new(), BinaryHeap::new());
         for term in tree.terms() {
-            let (value, times) = (shaper.leaf(term.value), term.times.map(|id| shaper.leaf(id)));
-            let part = Part::new(shaper, value, times, term.negative);
+            let part = Part::of(shaper, term);
             let ready = arrivals.0.get(&(term.value, term.times)).copied().unwrap_or_default();
             waiting.push(rank(shaper, part, ready, parts.len()));
             parts.push(part);

@@ -9,12 +9,13 @@
 //! alone where latency is not what bounds the code; see [`Refusal`].
 
 mod erosion;
+mod feedback;
 mod find;
 mod fit;
+mod guard;
 mod idiom;
 mod place;
 mod polynomial;
-mod range;
 mod shape;
 mod sum;
 
@@ -91,12 +92,7 @@ pub fn plan(
     downstream: Downstream,
 ) -> Vec<Verdict> {
     let planner = Planner { trees, machine, downstream };
-    let is_loop = graph.scope == Scope::InnermostLoop && graph.order.len() <= LARGEST_LOOP;
-    if is_loop && machine.hardware.is_some() {
-        planner.plan_loop(graph)
-    } else {
-        planner.plan_blocks(graph)
-    }
+    if planner.judges_loop(graph) { planner.plan_loop(graph) } else { planner.plan_blocks(graph) }
 }
 
 /// The bounds on the loop once [`plan`] has done what it can.
@@ -116,6 +112,12 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    /// Whether the trees stand or fall together, by the cycles of a loop's iteration.
+    fn judges_loop(&self, graph: &Graph) -> bool {
+        let is_loop = graph.scope == Scope::InnermostLoop && graph.order.len() <= LARGEST_LOOP;
+        is_loop && self.machine.hardware.is_some()
+    }
+
     /// Changes the trees of each block that waits on latency, if together they shorten it enough.
     fn plan_blocks(&self, graph: &mut Graph) -> Vec<Verdict> {
         let timing = self.time(graph);

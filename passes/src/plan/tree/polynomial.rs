@@ -13,11 +13,17 @@ use super::sum::{self, Part};
 use crate::plan::timing::ALWAYS;
 use crate::plan::{Op, Operator, Time};
 
-/// The highest power of the variable that a shape computes.
-#[derive(Clone, Copy, Debug)]
+/// Each squaring doubles a float power's error, and past this it outgrows that of Horner's rule.
+const HIGHEST_FLOAT_POWER: usize = 8;
+
+/// What a shape computes that Horner's rule does not.
+#[derive(Clone, Debug)]
 pub struct Power {
+    /// The variable, and its highest power.
     pub base: Timed,
     pub exponent: usize,
+    /// For floats, the sum of the terms' magnitudes, which bounds the rounding errors.
+    pub magnitude: Option<Timed>,
 }
 
 /// Builds the tree with no power above `limit`, and with sums no wider than that.
@@ -33,7 +39,7 @@ pub fn build(shaper: &mut Shaper, limit: u32) -> (Timed, Option<Power>) {
         square: shaper.latency(Op::Join(Operator::Mul)),
         shaper,
         levels,
-        limit: limit as usize,
+        limit: (limit as usize).min(if tree.rounds() { HIGHEST_FLOAT_POWER } else { usize::MAX }),
         multiply,
         add,
         splits: FxHashMap::default(),
@@ -41,7 +47,11 @@ pub fn build(shaper: &mut Shaper, limit: u32) -> (Timed, Option<Power>) {
     };
     let whole = polynomial.evaluate(0..tree.levels.len()).expect("a tree has terms");
     let highest = polynomial.powers.keys().max().filter(|&&exponent| exponent > 1);
-    let power = highest.map(|&exponent| Power { base: polynomial.powers[&1], exponent });
+    let power = highest.copied().map(|exponent| Power {
+        base: polynomial.powers[&1],
+        exponent,
+        magnitude: tree.rounds().then(|| polynomial.magnitude()),
+    });
     (whole.finished(shaper), power)
 }
 
@@ -73,6 +83,18 @@ impl Polynomial<'_, '_> {
         Some(low.map_or(product, |low| sum::join(self.shaper, low, product)))
     }
 
+    /// The same shape over the magnitudes of the coefficients and of the variable.
+    fn magnitude(mut self) -> Timed {
+        for level in self.levels.iter_mut().flatten() {
+            let value = level.computed(self.shaper).value;
+            *level = Part { value: self.shaper.magnitude(value), times: None, negative: false };
+        }
+        let base = self.shaper.magnitude(self.powers[&1]);
+        self.powers.retain(|exponent, _| exponent % 2 == 0);
+        self.powers.insert(1, base);
+        self.evaluate(0..self.levels.len()).expect("a tree has terms").finished(self.shaper)
+    }
+
     fn best_split(&mut self, levels: Range<usize>) -> (Time, usize) {
         if levels.len() == 1 {
             return (self.levels[levels.start].map_or(ALWAYS, |part| part.ready()), levels.end);
@@ -84,10 +106,12 @@ impl Polynomial<'_, '_> {
         let doubling = (0..=(levels.len() - 1).ilog2()).rev().map(|exponent| 1 << exponent);
         let mut best = (Time::MAX, levels.start + 1);
         for length in doubling.chain([levels.len() - 1]) {
-            if length > self.limit {
+            let split = levels.start + length;
+            // Horner's first step may cancel exactly, as in `x - 1`, so a float's is kept.
+            let parts_first_step = split + 1 == self.levels.len() && length > 1;
+            if length > self.limit || parts_first_step && self.shaper.tree.rounds() {
                 continue;
             }
-            let split = levels.start + length;
             let low = self.best_split(levels.start..split).0;
             let high = self.best_split(split..levels.end).0.max(self.power_ready(length));
             let ready = low.max(high + self.multiply) + self.add;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::erosion::{self, Pins};
-use super::{Gain, Planner, Rewrite, Tree, place, polynomial, range};
+use super::{Gain, Planner, Rewrite, Tree, guard, place, polynomial};
 use crate::plan::machine::Usage;
 use crate::plan::timing::{ALWAYS, Timing};
 use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Refusal, Time, Traits, Type};
@@ -53,8 +53,8 @@ pub fn reshape(
     let (earliest, latest) = (arrivals().min().unwrap_or(0), arrivals().max().unwrap_or(0));
     let old_usage = timing.usage(graph, &tree.interior);
     // Cycles after the last term; the operations need their units however they are grouped.
-    let score = |ready: Time, usage: &Usage| {
-        let price = if machine.hardware.is_some() { PRICE_OF_OPERATION } else { 0.01 };
+    let score = |ready: Time, usage: &Usage, is_priced: bool| {
+        let price = if is_priced && machine.hardware.is_some() { PRICE_OF_OPERATION } else { 0.01 };
         let busy = (earliest - latest) as f64 + machine.throughput(usage);
         busy.max((ready.max(0) - latest) as f64)
             + price * (usage.operations - old_usage.operations).max(0.0)
@@ -68,12 +68,14 @@ pub fn reshape(
         graph.truncate(first);
         let mut shaper = Shaper { pins, ..Shaper::unpinned(graph, tree, machine, timing) };
         let (result, power) = polynomial::build(&mut shaper, limit);
-        let guard = range::guard(&mut shaper, power).ok()?;
+        let guard = guard::condition(&mut shaper, result, power).ok()?;
         (!shaper.calls()).then_some(())?;
-        Some(Shape { result, guard, score: score(result.ready, &shaper.usage) })
+        // A loop's bounds tell afterwards whether it has room for a guard.
+        let is_priced = guard.is_none() || !planner.judges_loop(shaper.graph);
+        Some(Shape { result, guard, score: score(result.ready, &shaper.usage, is_priced) })
     };
     let mut best = None;
-    let mut target = score(old_ready, &old_usage) - 0.5;
+    let mut target = score(old_ready, &old_usage, true) - 0.5;
     let mut last = None;
     for limit in limits {
         last = build(graph, limit).map(|shape| (limit, shape));
@@ -136,6 +138,14 @@ impl<'a> Shaper<'a> {
         Timed { id: self.graph.push(Node::new(op, self.tree.ty, &[])), ready: ALWAYS }
     }
 
+    /// The absolute value of a float.
+    pub fn magnitude(&mut self, value: Timed) -> Timed {
+        match self.graph[value.id].float_value() {
+            Some(known) => self.constant(Op::float(known.abs())),
+            None => self.push_typed(Op::Abs, self.tree.ty, &[value]),
+        }
+    }
+
     /// The latency of `op` on two or three values of the tree's type.
     pub fn latency(&self, op: Op) -> Time {
         let node = Node::new(op, self.tree.ty, &[self.tree.root; 2]);
@@ -186,10 +196,14 @@ impl<'a> Shaper<'a> {
         self.graph[id].is_constant() || self.folded.contains(&id)
     }
 
+    /// The operations so far that are computed at run time.
+    pub fn operations(&self) -> impl Iterator<Item = Id> {
+        self.first.until(self.graph.next_id()).filter(|&id| !self.is_constant(id))
+    }
+
     /// Whether a new operation would become a call.
     fn calls(&self) -> bool {
-        let mut new = self.first.until(self.graph.next_id()).filter(|&id| !self.is_constant(id));
-        new.any(|id| self.machine.calls_for(self.graph, &self.graph[id]))
+        self.operations().any(|id| self.machine.calls_for(self.graph, &self.graph[id]))
     }
 
     fn needs_pin(&self, operand: Timed, is_carried: bool) -> bool {

@@ -1,6 +1,8 @@
-//! Joins terms, the two earliest again and again, which gives the least height.
+//! Joins terms into a tree of the least height that their arrival allows.
 
 use std::collections::VecDeque;
+
+use smallvec::SmallVec;
 
 use super::find::Term;
 use super::shape::{Shaper, Timed};
@@ -17,14 +19,47 @@ pub struct Part {
     pub negative: bool,
 }
 
-/// Joins `terms` with at most `width` partial results open at once.
+/// Joins `terms` with about `width` partial results open at once.
 pub fn build(shaper: &mut Shaper, terms: &[Term], width: u32) -> Option<Part> {
     let mut parts: Vec<Part> = Vec::with_capacity(terms.len());
-    for term in terms {
-        let times = term.times.map(|id| shaper.leaf(id));
-        let value = shaper.leaf(term.value);
-        parts.push(Part::new(shaper, value, times, term.negative));
+    for group in terms.chunk_by(|a, b| a.pair.is_some() && a.pair == b.pair) {
+        let members: SmallVec<[_; 2]> = group.iter().map(|term| Part::of(shaper, term)).collect();
+        parts.extend(members.into_iter().reduce(|a, b| join(shaper, a, b)));
     }
+    if shaper.tree.rounds() {
+        join_neighbours(shaper, parts, width)
+    } else {
+        join_earliest(shaper, parts, width)
+    }
+}
+
+/// Keeps the order of a float sum, so that each partial result is the difference of two of the
+/// original's, and what cancelled there cancels here. Only a term that is later than all others
+/// moves, to the end.
+fn join_neighbours(shaper: &mut Shaper, mut parts: Vec<Part>, width: u32) -> Option<Part> {
+    let latest = parts.iter().map(Part::ready).max()?;
+    if let [place] = Vec::from_iter((0..parts.len()).filter(|&it| parts[it].ready() == latest))[..]
+    {
+        parts[place..].rotate_left(1);
+    }
+    // Each open part is ready before the one below it, or else they are joined.
+    let mut open: Vec<Part> = Vec::new();
+    for next in parts.into_iter().map(Some).chain([None]) {
+        while let [.., below, top] = open[..] {
+            let is_due = next.is_none_or(|next| below.ready() <= top.ready().max(next.ready()));
+            if !is_due && open.len() <= width as usize {
+                break;
+            }
+            open.truncate(open.len() - 2);
+            open.push(join(shaper, below, top));
+        }
+        open.extend(next);
+    }
+    open.pop()
+}
+
+/// Joins the two earliest parts again and again.
+fn join_earliest(shaper: &mut Shaper, mut parts: Vec<Part>, width: u32) -> Option<Part> {
     // Constants go first so that they fold; equals stay in program order, so that few values wait.
     parts.sort_by_key(|part| {
         let node = &shaper.graph[part.value.id];
@@ -82,6 +117,11 @@ pub fn join(shaper: &mut Shaper, a: Part, b: Part) -> Part {
 }
 
 impl Part {
+    pub fn of(shaper: &mut Shaper, term: &Term) -> Self {
+        let (value, times) = (shaper.leaf(term.value), term.times.map(|id| shaper.leaf(id)));
+        Self::new(shaper, value, times, term.negative)
+    }
+
     /// A product stays pending only if it can be fused and is not invariant.
     pub fn new(shaper: &mut Shaper, value: Timed, times: Option<Timed>, negative: bool) -> Self {
         let part = Self { value, times, negative };

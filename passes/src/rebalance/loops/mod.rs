@@ -1,5 +1,6 @@
 //! Has each innermost loop planned, and puts a faster loop ahead of those that gain.
 
+pub mod anchor;
 mod decide;
 mod odds;
 mod rest;
@@ -63,7 +64,10 @@ pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
             }
             if let Ok(planned) = verdict {
                 function.set_attribute(GROWTH, &(growth + planned.blocked.size()).to_string());
-                write::write(function, planned);
+                let entrance = write::write(function, planned);
+                if let Some(entrance) = entrance.filter(|_| stage == Stage::BeforeVectorizer) {
+                    anchor::add(function, entrance);
+                }
                 break;
             }
             declined += 1;

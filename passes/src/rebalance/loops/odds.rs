@@ -6,6 +6,8 @@ use crate::plan::blocking::Blocked;
 
 /// How much likelier a branch's usual side is taken to be.
 const USUALLY: u32 = 64;
+/// And one whose other side should never be taken.
+const NEARLY_ALWAYS: u32 = 1 << 20;
 /// The odds of a long and of a short run. Only the short one would notice a taken branch.
 const SHORT_FIRST: [u32; 2] = [2, 3];
 
@@ -37,6 +39,11 @@ impl Odds {
     /// That one iteration does not take an early exit.
     pub fn no_exit(self) -> [u32; 2] {
         [self.trips.unwrap_or(0).max(USUALLY), 1]
+    }
+
+    /// That a block's floats are finite.
+    pub fn no_overflow(self) -> [u32; 2] {
+        [NEARLY_ALWAYS, 1]
     }
 
     /// That another block follows.

@@ -11,6 +11,7 @@
 //! The original keeps its start values, its trip count and its one way in, so that a short run, or
 //! one that fails a guard, gets the code that it would have had.
 
+use super::anchor::Entrance;
 use super::odds::Odds;
 use super::rest::Rest;
 use super::{DONE, TAIL};
@@ -30,7 +31,8 @@ pub struct Planned<'a, 'f> {
     pub blocked: Blocked,
 }
 
-pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
+/// Returns the ways into the original, if there are several.
+pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) -> Option<Entrance<'f>> {
     let Planned { simple, reading, ref blocked } = planned;
     let Reading { problem, mut values, expressions } = reading;
     let SimpleLoop { region, l, latch, .. } = simple;
@@ -52,17 +54,22 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
     odds.set_left_over(rest.header, rest.latch);
     let mut writer = Writer { builder, blocked, odds, values, next: rest.entrance };
 
-    if let Some(iterations) = blocked.warm_up {
+    let afresh = if let Some(iterations) = blocked.warm_up {
         for (&phi, &next) in problem.graph.phis().iter().zip(&nexts) {
             writer.values.set(blocked.graph[phi].operands[0], next);
         }
         let entry = warm_up(&writer, [preheader, header, latch], iterations);
         enter_warm(&mut writer, entry, &nexts, &rest);
+        None
     } else {
-        enter(&mut writer, [preheader, header, latch], &phis, &rest);
-    }
-    let join = writer.body(latch, &probes);
+        Some(enter(&mut writer, [preheader, header, latch], &phis, &rest))
+    };
+    writer.body(latch, &probes);
     writer.operations(&blocked.join);
+    if let Some((has_begun, original)) = blocked.has_begun.zip(afresh) {
+        writer.go_on_if(writer.value(has_begun), original, odds.safe());
+    }
+    let join = writer.builder.block();
     let resume = |phi: &Id| {
         writer.value(blocked.resume.iter().find(|it| it.0 == *phi).expect("every phi resumes").1)
     };
@@ -84,15 +91,20 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) {
         let least = blocked.least_trips * if problem.exits.is_empty() { 1 } else { 2 };
         bypass_warm_up(&writer, count, least, [preheader, header], &rest);
     }
+    let has_others = blocked.is_safe.is_some() || blocked.has_begun.is_some();
+    let count =
+        problem.counts.first().filter(|_| problem.leaves_at_end).map(|&id| writer.value(id));
+    afresh.filter(|_| has_others).map(|meeting| Entrance { meeting, header, latch, count })
 }
 
-/// Writes the tests and the set-up that lead to the blocks, ahead of the original.
+/// Writes the tests and the set-up that lead to the blocks, ahead of the original. Returns the block
+/// that starts the original.
 fn enter<'f>(
     writer: &mut Writer<'_, 'f>,
     [preheader, header, latch]: [Block<'f>; 3],
     phis: &[Instruction<'f>],
     rest: &Rest<'f>,
-) {
+) -> Block<'f> {
     let (blocked, odds) = (writer.blocked, writer.odds);
     let original = writer.builder.new_block(c"blocked.original", header);
     writer.builder.move_to_end(original);
@@ -109,7 +121,8 @@ fn enter<'f>(
     writer.builder.move_to_end(entry);
     writer.operations(&blocked.entry);
     let is_long = writer.value(blocked.is_long.expect("it is counted"));
-    if let Some((count, least)) = blocked.available.zip(blocked.least_tail) {
+    let shortcut = blocked.least_tail.filter(|&least| least < blocked.least_trips);
+    if let Some((count, least)) = blocked.available.zip(shortcut) {
         let suits_tail = writer.is_at_least(writer.value(count), least);
         writer.go_on_if(suits_tail, original, Some(odds.long()));
         rest.start_from(writer.go_on_if(is_long, rest.entrance, odds.safe()), &initial);
@@ -118,6 +131,7 @@ fn enter<'f>(
     }
     writer.operations(&blocked.setup);
     blocked.is_safe.inspect(|&id| _ = writer.go_on_if(writer.value(id), original, odds.safe()));
+    original
 }
 
 /// Writes the tests and the set-up that lead to the blocks, from the `state` that a warm-up left.
@@ -241,8 +255,8 @@ impl<'f> Writer<'_, 'f> {
         self.builder.branch(self.value(node.operands[0]), targets, Some(odds));
     }
 
-    /// Writes the loop of blocks, and goes on in the block that it leaves to, which it returns.
-    fn body(&mut self, original_latch: Block<'f>, probes: &[Instruction<'f>]) -> Block<'f> {
+    /// Writes the loop of blocks, and goes on in the block that it leaves to.
+    fn body(&mut self, original_latch: Block<'f>, probes: &[Instruction<'f>]) {
         let (graph, setup) = (&self.blocked.graph, self.builder.block());
         let (header, join) = (self.block(c"blocked.body"), self.block(c"blocked.join"));
         self.builder.jump(header);
@@ -264,10 +278,15 @@ impl<'f> Writer<'_, 'f> {
                     self.values.set(id, *phi);
                     phis.push((id, phi));
                 }
-                Op::LeaveIf(_) => {
+                op @ (Op::LeaveIf(_) | Op::GiveUpUnless) => {
+                    let odds = if op == Op::GiveUpUnless {
+                        self.odds.no_overflow()
+                    } else {
+                        self.odds.no_exit()
+                    };
                     let stay = self.builder.new_block(c"blocked.body", join);
                     early_exits.push(self.builder.block());
-                    self.leave_if(id, [stay, join], self.odds.no_exit());
+                    self.leave_if(id, [stay, join], odds);
                     self.builder.move_to_end(stay);
                 }
                 _ => self.operations(&[id]),
@@ -297,6 +316,5 @@ impl<'f> Writer<'_, 'f> {
             count_exit.inspect(|_| last.add_incoming(next, latch));
             self.values.set(id, *last);
         }
-        join
     }
 }

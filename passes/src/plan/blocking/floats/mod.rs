@@ -1,0 +1,216 @@
+//! Blocks a float recurrence so that it errs little more than the original, and mostly less.
+//!
+//! A serial loop's rounding errors pass through its own feedback, which often cancels them. Lanes
+//! that each keep a state err apart, and pile up offsets that the loop would have cancelled. So:
+//!
+//! - One state passes from block to block, and all else is a sum over consecutive iterations
+//!   ([`sums`]). Each such sum is a difference of the original's states, so none is much larger.
+//! - The sums are in a wider format where vectors have one ([`format`]).
+//! - A guard admits only feedback that cannot magnify what rounding is left ([`damping`]).
+//! - A loop that takes differences with its state is left alone ([`differences`]).
+//! - A block is given up, for the original's code to run, if its results are not finite, or if the
+//!   inputs of a slow recurrence cancel ([`cancellation`]).
+
+mod cancellation;
+mod damping;
+pub mod differences;
+mod inputs;
+mod sums;
+
+use std::ops::RangeInclusive;
+
+use self::sums::Sums;
+use super::algebra::{Algebra, Matrix};
+use super::block::Block;
+use super::body::Body;
+use super::lookahead;
+use super::program::{Program, Section};
+use super::system::{Mode, System};
+use crate::plan::{Cast, Flags, FloatKind, Id, Node, Op, Operator, Predicate, Refusal, Type};
+
+/// A float system on its way into a block.
+pub struct Floats<'a> {
+    system: &'a System,
+    /// The system's algebra, in the format that blocks compute in.
+    algebra: Algebra,
+    /// The matrix to the powers 1, 2, 4 and so on, up to the block's size.
+    powers: Vec<Matrix>,
+    /// The state at the start of a block, in every lane.
+    start: Vec<Id>,
+}
+
+/// Refuses one of `all` the loop's systems if no shape of block would keep it accurate.
+pub fn admit(body: &Body, system: &System, all: &[System]) -> Result<(), Refusal> {
+    let Algebra { operator, ty, precise, .. } = system.algebra;
+    // On a constant input every partial product would be rounded the same way, and drift.
+    if operator == Operator::Mul {
+        return Err(Refusal::RunningProduct);
+    }
+    // The error of a power comes back in every block.
+    if !system.is_identity && precise == ty {
+        return Err(Refusal::NoWiderFloat);
+    }
+    if !system.is_identity && system.has_differences {
+        return Err(Refusal::Differences);
+    }
+    // Where blocks decline at run time, the original runs. LLVM may regroup that otherwise than
+    // without the plugin, if it has several operations to choose from and the state is fed back.
+    let is_alone = all.iter().filter(|it| it.algebra.rounds()).count() == 1;
+    let often_declines = format(system) == ty && !system.is_identity;
+    let leaves_choices = match &system.inputs[..] {
+        [terms] => terms.len() > 1,
+        _ => !is_alone,
+    };
+    if often_declines && leaves_choices || system.is_power() && !is_alone {
+        return Err(Refusal::Feedback);
+    }
+    // Its states may go on to a recurrence that no guard has seen.
+    if body.serial.is_some() && system.mode.uses_every_state() {
+        return Err(Refusal::Feedback);
+    }
+    // A block may be given up only before it has done anything that cannot be taken back.
+    if body.reorders { Ok(()) } else { Err(Refusal::MayOverlap) }
+}
+
+/// The type that blocks compute the system in: a wider one than the state's, with three exceptions.
+pub fn format(system: &System) -> Type {
+    let Algebra { ty, precise, .. } = system.algebra;
+    let has_no_vectors = precise.float_kind() == Some(FloatKind::X87);
+    // Converting would more than double the work of an average of one input.
+    let is_average = !system.is_identity && matches!(&system.inputs[..], [row] if row.len() == 1);
+    // If only the last state is used, the original's code computes that.
+    if has_no_vectors || is_average || !system.mode.uses_every_state() { ty } else { precise }
+}
+
+/// The sizes of block that suit the system. In the largest, the power of any multiplier from about
+/// 1/16 up is still normal, so that few fail their guard for that.
+pub fn iterations(program: &Program, system: &System) -> RangeInclusive<u32> {
+    let least =
+        if cancellation::is_possible(program, system) { cancellation::LEAST_ITERATIONS } else { 1 };
+    let kind = format(system).float_kind().filter(|_| !system.is_identity);
+    least..=kind.map_or(u32::MAX, |kind| (kind.max_exponent() as u32 + 1) / 4)
+}
+
+impl<'a> Floats<'a> {
+    /// Adds the set-up, and to `conditions` what must hold of it.
+    pub fn new(
+        block: &mut Block,
+        system: &'a System,
+        conditions: &mut Vec<Id>,
+    ) -> Result<Self, Refusal> {
+        let program = &mut block.body.program;
+        let algebra = Algebra { ty: format(system), ..system.algebra };
+        let powers = algebra.powers(program, &system.matrix, block.iterations);
+        conditions.extend(damping::guard(program, system, &powers)?);
+        let start = lookahead::initial_state(program, system).into_iter().map(|first| {
+            let first = program.convert(first, algebra.ty.element);
+            let first = program.splat(first, block.width);
+            program.phi(first)
+        });
+        Ok(Self { system, algebra, powers, start: start.collect() })
+    }
+
+    /// Adds one block's work, and returns the operation that gives the block up. This loads, so the
+    /// block's exits must have been tested.
+    pub fn run(&self, block: &mut Block) -> Id {
+        let program = &mut block.body.program;
+        let inputs = self.system.inputs.iter().map(|it| inputs::row(program, self.algebra, it));
+        let inputs: Vec<Id> = inputs.collect();
+        let count = block.parts();
+        let part = |part| inputs.iter().map(|&input| block.vector(input, part)).collect();
+        let parts: Vec<Vec<Id>> = (0..count).map(part).collect();
+        // Two parts at an odd distance are not both at a tone's zeros.
+        let sampled = [0, (parts.len() / 2 | 1).min(parts.len() - 1)];
+        let sample = sampled.map(|part| parts[part][0]);
+        let is_watched = cancellation::is_possible(&block.body.program, self.system);
+        let sums = Sums { algebra: self.algebra, powers: &self.powers };
+        let (total, mut results) = match self.system.mode {
+            Mode::Reduce | Mode::Leap => (sums.total(block, parts, is_watched), Vec::new()),
+            Mode::Scan | Mode::Generate => {
+                let (total, states) = sums.scan(block, &self.start, parts);
+                (total, self.provide(block, &states))
+            }
+        };
+        let program = &mut block.body.program;
+        let next = self.advance(program, &total);
+        program.feed(&self.start, next.iter().copied());
+
+        // In a wider format nothing overflows, and an infinite input reaches the next state.
+        if self.is_widened() {
+            results.clear();
+        }
+        results.extend(&next);
+        let sum = |a, b| program.binary(Op::Join(Operator::Add), a, b);
+        let sum = results.into_iter().reduce(sum).expect("a system has a variable");
+        let mut is_good = program.flagged(Op::IsFinite, &[sum], Flags::empty());
+        if is_watched {
+            let is_mild =
+                cancellation::is_mild(program, self.algebra, self.powers[0][0][0], sample, next[0]);
+            is_good = program.binary(Op::Join(Operator::And), is_good, is_mild);
+        }
+        // The original does not branch on its inputs, which may be poison.
+        let is_good = program.in_all_lanes(is_good);
+        let is_good = program.freeze(is_good);
+        program.place(Node::new(Op::GiveUpUnless, Type::NOTHING, &[is_good]), Section::Body)
+    }
+
+    /// The values of the system's phis after the last block.
+    pub fn resume(&self, block: &mut Block) -> Vec<Id> {
+        let resume = |&start: &Id| {
+            let state = block.extract(start, 0);
+            block.body.program.convert(state, self.system.algebra.ty.element)
+        };
+        self.start.iter().map(resume).collect()
+    }
+
+    fn is_widened(&self) -> bool {
+        self.algebra.ty != self.system.algebra.ty
+    }
+
+    /// Makes the template read the `states` of each part as those after its iterations. Returns
+    /// the ones that it can read; a variable that only delays another is taken from that.
+    fn provide(&self, block: &mut Block, states: &[Vec<Id>]) -> Vec<Id> {
+        let mut provided = Vec::new();
+        for (variable, phi) in self.system.phis.iter().enumerate() {
+            let program = &mut block.body.program;
+            let next = program.graph.feeds[phi].from;
+            if program.graph[next].op != Op::Phi {
+                let element = self.system.algebra.ty.element;
+                let parts = states.iter().map(|state| program.convert(state[variable], element));
+                let parts: Vec<Id> = parts.collect();
+                block.provide(next, &parts);
+                provided.extend(parts);
+            }
+        }
+        provided
+    }
+
+    /// The state after a block whose inputs come to `total`.
+    ///
+    /// Rounding a power that is near one would lose much of its distance from one, which is all
+    /// that a slow average forgets by. So such a power is applied as `state + (power - 1) * state`.
+    fn advance(&self, program: &mut Program, total: &[Id]) -> Vec<Id> {
+        let (algebra, power) = (self.algebra, &self.powers[self.powers.len() - 1]);
+        if self.system.is_identity || power.len() > 1 || self.is_widened() {
+            return algebra.apply(program, power, &self.start, total);
+        }
+        let power = power[0][0];
+        let [zero, one] = [0, 1].map(|value| program.number(algebra.precise, value));
+        let whole = match program.estimate(power) {
+            Some(power) if power >= 0.5 => one,
+            Some(_) => zero,
+            None => {
+                let half = program.op(Op::float(0.5), algebra.ty, &[]);
+                let rounded = program.convert(power, algebra.ty.element);
+                let is_near = program.binary(Op::Compare(Predicate::AtLeast), rounded, half);
+                program.op(Op::Cast(Cast::ToFloat), algebra.ty, &[is_near])
+            }
+        };
+        let exact_whole = program.convert(whole, algebra.precise.element);
+        let rest = program.binary(Op::Sub, power, exact_whole);
+        let change = algebra.apply(program, &vec![vec![rest]], &self.start, total)[0];
+        // Some back ends would multiply out the two steps again.
+        let change = program.op(Op::Pin, program.ty(change), &[change]);
+        algebra.apply(program, &vec![vec![whole]], &self.start, &[change])
+    }
+}
