@@ -2,6 +2,7 @@
 //! What one file can show under every host is in `tests/filetests/hosts`.
 
 mod build_systems;
+mod fresh;
 mod install;
 mod lto;
 mod readme;

@@ -1,31 +1,27 @@
-//! The README's commands work as they are typed.
+//! The README's commands work as they are typed, in their order, on a fresh machine.
 
-use std::process::Command;
-use std::{env, fs, iter};
+use std::fs;
 
-use test_support::{root, run};
+use test_support::{assert_has, root, run};
 
-use crate::Installed;
+use crate::fresh::FreshMachine;
 
 #[test]
 fn the_readmes_commands_run() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    let lines = readme.lines().filter_map(|line| line.strip_prefix("    "));
-    // One of these is running, and the other stands in for the prefix below.
-    let is_covered =
-        |line: &&str| line.starts_with("scripts/test") || line.starts_with("scripts/install");
-    let script: Vec<_> = lines.filter(|line| !is_covered(line)).collect();
-
-    let installed = Installed::under("prefix");
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let search = iter::once(installed.prefix.join("bin")).chain(env::split_paths(&inherited));
-    let printed = run(Command::new("bash")
-        .args(["-euo", "pipefail", "-c", &script.join("\n")])
-        .current_dir(root())
-        .env("PATH", env::join_paths(search).unwrap())
-        .env("LD_LIBRARY_PATH", installed.prefix.join("lib")));
-
-    assert!(printed.stdout.contains("tree_lpc8"), "the demo timed no kernel:\n{}", printed.stdout);
-    assert_eq!(printed.stdout.matches("add i32 %c, %d").count(), 2, "{}", printed.stdout);
-    assert!(printed.stderr.contains("blocked loop"), "{}", printed.stderr);
+    let machine = FreshMachine::new();
+    let (mut stdout, mut stderr) = (String::new(), String::new());
+    for line in readme.lines().filter_map(|line| line.strip_prefix("    ")) {
+        // That script is what runs this test, and it would install every tool for the later lines.
+        if line.starts_with("scripts/test") {
+            continue;
+        }
+        let line = line.replace("scripts/install", r#"scripts/install --prefix "$PREFIX""#);
+        let printed = run(machine.shell(&line).env("PREFIX", machine.prefix()));
+        stdout += &printed.stdout;
+        stderr += &printed.stderr;
+    }
+    assert_has(&stdout, "tree_lpc8");
+    assert_eq!(stdout.matches("add i32 %c, %d").count(), 2, "{stdout}");
+    assert_has(&stderr, "blocked loop");
 }

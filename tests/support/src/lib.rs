@@ -41,13 +41,13 @@ impl Host {
     /// Every host that the tests cover, the default first; or those that `ESPALIER_TEST_LLVM` lists.
     pub fn all() -> &'static [Host] {
         static HOSTS: OnceLock<Vec<Host>> = OnceLock::new();
-        HOSTS.get_or_init(|| {
-            let Ok(list) = env::var("ESPALIER_TEST_LLVM") else {
-                return [DEFAULT_MAJOR, 19, 14].map(Host::new).into();
-            };
-            let majors = list.split(',').map(|major| major.trim().parse());
-            majors.map(|it| Host::new(it.expect("ESPALIER_TEST_LLVM is like 15,17"))).collect()
-        })
+        HOSTS.get_or_init(|| majors().into_iter().map(Host::new).collect())
+    }
+
+    /// The first of [`Host::all`]. The others need not be installed.
+    pub fn first() -> &'static Host {
+        static HOST: OnceLock<Host> = OnceLock::new();
+        HOST.get_or_init(|| Host::new(majors()[0]))
     }
 
     /// The host of a plain `cargo build`.
@@ -99,6 +99,14 @@ impl Host {
     pub fn linker_plugin_flag(&self) -> String {
         format!("-Wl,--load-pass-plugin={}", self.plugin().display())
     }
+}
+
+/// The versions of the hosts that the tests cover.
+fn majors() -> Vec<u32> {
+    let Ok(list) = env::var("ESPALIER_TEST_LLVM") else {
+        return vec![DEFAULT_MAJOR, 19, 14];
+    };
+    list.split(',').map(|it| it.trim().parse().expect("ESPALIER_TEST_LLVM is like 15,17")).collect()
 }
 
 /// `program`, without the variables that would change what the plugin does or prints.

@@ -49,11 +49,11 @@ impl Options {
     }
 
     pub fn plugin(&self) -> Option<&Path> {
-        (!self.no_plugin).then(|| self.plugin.as_deref().unwrap_or_else(|| host().plugin()))
+        (!self.no_plugin).then(|| self.plugin.as_deref().unwrap_or_else(|| Host::first().plugin()))
     }
 
     pub fn clang(&self) -> Command {
-        host().tool("clang")
+        Host::first().tool("clang")
     }
 
     /// Unlike the tests, a benchmark passes on `ESPALIER_OPTIONS`, so that parameters can be raced.
@@ -75,8 +75,4 @@ impl Options {
         let absent = if self.no_plugin { ", no plugin" } else { "" };
         format!("clang {}, GCC {}, -march={}{absent}", clang.trim(), gcc.trim(), self.march)
     }
-}
-
-fn host() -> &'static Host {
-    &Host::all()[0]
 }
