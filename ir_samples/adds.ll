@@ -26,7 +26,7 @@ define i32 @main() {
 ; SUB-NEXT: %abc = sub i32 %ab, %2
 ; SUB-NEXT: %sum = sub nsw i32 %abc, %d
 
-; RUN: returns() { %opt -passes="$1" %s -o %t.bc; lli %opaque %t.bc && code=0 || code=$?; test $code = $2; }
+; RUN: returns() { %opt -passes="$1" %s -o %t.bc; ! lli %opaque %t.bc; ((PIPESTATUS == $2)); }
 ; RUN: returns 'add-to-sub' 45
 ; RUN: returns 'add-to-sub<site=2>' 45
 ; RUN: returns 'add-to-sub<mutate>' 25

@@ -1,6 +1,5 @@
 // On every host a ThinLTO build gains, even where lld loads no plugins.
-// RUN: linker=()
-// RUN: if ld.lld --help | grep load-pass-plugin; then linker=(-Wl,--load-pass-plugin=%plugin); fi
+// RUN: case $(ld.lld --help) in *load-pass-plugin*) linker=(-Wl,--load-pass-plugin=%plugin) ;; esac
 // RUN: RUST_LOG=info %clang -O2 -flto=thin -fuse-ld=lld "${linker[@]}" %s -o %t 2>&1 | FileCheck %s
 // RUN: %t
 // CHECK: hash: blocked loop
