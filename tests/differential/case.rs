@@ -2,18 +2,19 @@
 
 use std::os::unix::process::ExitStatusExt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use test_support::Host;
 
-use crate::compare;
-use crate::folder::{Folder, HANG};
+use crate::build::{self, Build};
+use crate::folder::{Folder, HANG, SIGKILL};
 use crate::programs::{self, Source};
-use crate::recipe::{self, Recipe};
-use crate::tally::Tally;
+use crate::recipe::Recipe;
+use crate::tally::{Counts, Tally};
+use crate::target::{LIKE_THIS_MACHINE, TARGETS};
+use crate::{compare, needs, results};
 
 /// Some of csmith's programs never end. One that needs more seconds than this is left out.
 const PATIENCE: u32 = 1;
-const SIGKILL: i32 = 9;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Generator {
@@ -23,92 +24,112 @@ pub enum Generator {
     Stress,
 }
 
+impl Generator {
+    pub fn recipe(self, seed: u64) -> Recipe {
+        let recipe = Recipe::of(seed, LIKE_THIS_MACHINE);
+        match self {
+            Self::Kernels => Recipe::of(seed, &TARGETS),
+            // The driver writes the default host's IR, and has no debug info.
+            Self::Pl0 => Recipe { host: Host::default_host(), has_debug_info: false, ..recipe },
+            Self::Csmith | Self::Stress => recipe,
+        }
+    }
+}
+
 /// Checks one program. The error names the folder that it is kept in.
 pub fn check(generator: Generator, seed: u64) -> Result<Tally> {
     let folder = Folder::new(&format!("{generator:?}-{seed}").to_lowercase())?;
-    let recipe = Recipe::of(seed);
+    let recipe = generator.recipe(seed);
     let outcome = match generator {
-        Generator::Kernels => run(&folder, &programs::kernels(&folder, seed)?, recipe, HANG),
-        Generator::Pl0 => run(&folder, &programs::pl0(&folder, seed)?, recipe, HANG),
-        Generator::Csmith => run(&folder, &programs::csmith(&folder, seed)?, recipe, PATIENCE),
+        Generator::Kernels => kernels(&folder, &programs::kernels(&folder, recipe, seed)?, recipe),
+        Generator::Pl0 => whole(&folder, &programs::pl0(&folder, seed)?, recipe, HANG),
+        Generator::Csmith => whole(&folder, &programs::csmith(&folder, seed)?, recipe, PATIENCE),
         Generator::Stress => stress(&folder, recipe.host, seed),
     };
     outcome.with_context(|| format!("{generator:?} {seed}, kept in {}", folder.keep().display()))
 }
 
-fn run(folder: &Folder, source: &Source, mut recipe: Recipe, seconds: u32) -> Result<Tally> {
-    if source.file.ends_with(".ll") {
-        // The driver writes the default host's IR, and has no debug info.
-        recipe = Recipe { host: Host::default_host(), has_debug_info: false, ..recipe };
-    }
-    let reference =
-        folder.attempt(&Recipe::reference().link(folder, source, source.file)?, seconds)?;
+/// The error has a line for each kernel that is wrong.
+fn kernels(folder: &Folder, source: &Source, recipe: Recipe) -> Result<Tally> {
+    let judge = || {
+        let build = Build::new(folder, source, recipe)?;
+        let remarks = folder.read(&recipe.file("yaml"))?;
+        let (mut tally, mut findings) = (Tally::default(), needs::changes(&build)?);
+        if recipe.target.can_run() {
+            let results = results::judge(&build)?;
+            findings.extend(results.wrong.iter().map(|(name, what)| format!("{name}: {what}")));
+            tally.ran = Counts::of(results.right.iter().map(String::as_str), &remarks);
+            tally.judged_calls = results.judged_calls;
+            tally.unjudged_calls = results.unjudged_calls;
+            results.excused.into_values().for_each(|it| *tally.excused.entry(it).or_default() += 1);
+        } else {
+            tally.compiled =
+                Counts::of(names(&build.ir).filter(|it| it.starts_with('f')), &remarks);
+        }
+        findings.extend(check_compilation(&build).err().map(|error| format!("{error:#}")));
+        ensure!(findings.is_empty(), "\n  {}", findings.join("\n  "));
+        Ok(tally)
+    };
+    judge().with_context(|| format!("{recipe}, {}", source.float_flags))
+}
+
+/// Checks a program that is judged by all that it prints.
+fn whole(folder: &Folder, source: &Source, recipe: Recipe, seconds: u32) -> Result<Tally> {
+    let reference = folder.attempt(&build::reference(folder, source)?.command(), seconds)?;
     if seconds == PATIENCE && reference.status.signal() == Some(SIGKILL) {
         return Ok(Tally { endless: 1, ..Tally::default() });
     }
     ensure!(reference.status.success(), "unoptimised, it ends with {}", reference.status);
     let expected = String::from_utf8(reference.stdout)?;
     folder.write("expected", &expected)?;
-    judge(folder, source, recipe, &expected).context(recipe.to_string())
-}
-
-/// LLVM has faults of its own, so what also goes wrong without the plugin is only counted.
-fn judge(folder: &Folder, source: &Source, recipe: Recipe, expected: &str) -> Result<Tally> {
-    let build = |recipe: Recipe| {
-        let ir = recipe.optimize(folder, source)?;
-        let output = folder.attempt(&recipe.link(folder, source, &recipe.file("ll"))?, HANG)?;
-        let mut wrong = compare::outputs(expected, &String::from_utf8_lossy(&output.stdout));
-        if !output.status.success() {
-            wrong.insert("status".to_owned(), output.status.to_string());
-        }
-        anyhow::Ok((ir, wrong))
+    let judge = || {
+        let build = Build::new(folder, source, recipe)?;
+        let output = folder.attempt(&build.link()?.command(), HANG)?;
+        ensure!(output.status.success(), "it ends with {}", output.status);
+        compare::outputs(&expected, &String::from_utf8_lossy(&output.stdout))?;
+        check_compilation(&build)?;
+        let ran = Counts::of(names(&build.ir), &folder.read(&recipe.file("yaml"))?);
+        Ok(Tally { ran, ..Tally::default() })
     };
-    let (ir, mut wrong) = match build(recipe) {
-        Ok(built) => built,
-        Err(error) if build(recipe.without_plugin()).is_ok() => return Err(error),
-        Err(_) => return Ok(Tally { wrong_without_plugin: 1, ..Tally::default() }),
-    };
-    let mut tally = count(folder, &recipe.file("yaml"), &ir)?;
-    if !wrong.is_empty() {
-        let (_, excused) = build(recipe.without_plugin())?;
-        tally.wrong_without_plugin = 1;
-        wrong.retain(|heading, _| !excused.contains_key(heading));
-        ensure!(wrong.is_empty(), "{wrong:#?}");
-    }
-
-    let ignores_debug_info = |recipe: Recipe, with: &str| {
-        let without = Recipe { has_debug_info: false, ..recipe }.optimize(folder, source)?;
-        compare::code(&without, with).context("-g changes the code")
-    };
-    if recipe.has_debug_info
-        && let Err(error) = ignores_debug_info(recipe, &ir)
-    {
-        let plain = recipe.without_plugin();
-        ensure!(ignores_debug_info(plain, &plain.optimize(folder, source)?).is_err(), error);
-        tally.wrong_without_plugin = 1;
-    }
-    if recipe.preparation.is_some() {
-        is_settled(folder, recipe.host, &recipe.file("ll"))?;
-    }
-    Ok(tally)
+    judge().context(recipe.to_string())
 }
 
 fn stress(folder: &Folder, host: &Host, seed: u64) -> Result<Tally> {
     let file = programs::stress(folder, host, seed)?;
-    let ir = recipe::rebalance(host, folder, file, "plugin.yaml")?;
+    let ir = folder.run(build::rebalancing(host, file, "plugin.yaml").arg("-S"))?;
     folder.write("plugin.ll", &ir)?;
-    is_settled(folder, host, "plugin.ll")?;
-    count(folder, "plugin.yaml", &ir)
+    is_settled(folder, host, "plugin.ll", &ir)?;
+    let remarks = folder.read("plugin.yaml")?;
+    plans_passed(&remarks)?;
+    Ok(Tally { compiled: Counts::of(names(&ir), &remarks), ..Tally::default() })
 }
 
-fn is_settled(folder: &Folder, host: &Host, file: &str) -> Result<()> {
-    let again = recipe::rebalance(host, folder, file, "again.yaml")?;
-    compare::code(&folder.read(file)?, &again).context("a second run changes the code")
+/// Checks what must hold of any compilation, whether or not its program runs.
+fn check_compilation(&Build { folder, source, recipe, ref ir, .. }: &Build) -> Result<()> {
+    plans_passed(&folder.read(&recipe.file("yaml"))?)?;
+    if recipe.has_debug_info {
+        let without = build::optimize(folder, source, Recipe { has_debug_info: false, ..recipe })?;
+        compare::code(&without, ir).context("-g changes the code")?;
+    }
+    if recipe.preparation.is_some() {
+        is_settled(folder, recipe.host, &recipe.file("bc"), ir)?;
+    }
+    Ok(())
 }
 
-/// What the pass did, by its remarks in `file`.
-fn count(folder: &Folder, file: &str, ir: &str) -> Result<Tally> {
-    let remarks = folder.read(file)?;
-    ensure!(!remarks.contains("failed its check"), "the checker rejected a plan: see {file}");
-    Ok(Tally::of(&remarks, ir))
+/// Checks that the pass leaves `file`, whose text is `ir`, as it is.
+fn is_settled(folder: &Folder, host: &Host, file: &str, ir: &str) -> Result<()> {
+    let again = folder.run(build::rebalancing(host, file, "again.yaml").arg("-S"))?;
+    compare::code(ir, &again).context("a second run changes the code")
+}
+
+fn plans_passed(remarks: &str) -> Result<()> {
+    let Some((before, after)) = remarks.split_once("failed its check") else { return Ok(()) };
+    let function = before.rsplit("Function:").next().and_then(|it| it.split_whitespace().next());
+    let reason = after.split('\'').next().unwrap_or_default();
+    bail!("{}: a plan failed its check{reason}", function.unwrap_or_default())
+}
+
+fn names(ir: &str) -> impl Iterator<Item = &str> {
+    build::functions(ir).map(|(name, _)| name)
 }

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 /// The seconds of processor time after which a command is taken to hang.
 pub const HANG: u32 = 20;
+/// The signal that such a command gets.
+pub const SIGKILL: i32 = 9;
 
 pub struct Folder(TempDir);
 

@@ -1,44 +1,79 @@
 //! Random programs must do the same with the plugin as without. `docs/correctness.md` says how to
 //! run these for longer.
 
+mod build;
+mod calls;
 mod case;
 mod compare;
 mod folder;
 mod kernels;
+mod known_faults;
+mod needs;
 mod programs;
 mod recipe;
+mod results;
+mod runner;
 mod tally;
+mod target;
 mod tolerance;
 
+use std::collections::BTreeSet;
 use std::env;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use case::Generator;
 use tally::Tally;
+use target::TARGETS;
+
+/// The seeds after which the targets, and plain and other builds, repeat.
+const PERIOD: u64 = 2 * TARGETS.len() as u64;
+
+/// Few loops gain on the smaller targets, so one may take this many programs to change any.
+const MOST_PROGRAMS: u64 = 6;
 
 #[test]
-fn loops_over_arrays() {
-    let tally = check(Generator::Kernels, 0..6);
-    assert!(tally.with_trees >= 20 && tally.with_loops >= 60, "{tally}");
+fn kernels_with_plain_clang_for_each_target() {
+    let (mut tally, mut covered) = (Tally::default(), BTreeSet::new());
+    for first in (0..PERIOD).step_by(2) {
+        let target = Generator::Kernels.recipe(first).target;
+        for seed in (0..MOST_PROGRAMS).map(|turn| first + turn * PERIOD) {
+            let more = check(Generator::Kernels, [seed]);
+            let counts = if target.can_run() { more.ran } else { more.compiled };
+            tally.add(more);
+            if (if target.gets_blocks() { counts.with_loops } else { counts.with_trees }) > 0 {
+                covered.insert(target.name);
+                break;
+            }
+        }
+    }
+    assert_eq!(covered, TARGETS.map(|it| it.name).into(), "a target's loops never change");
+    assert!(tally.ran.with_trees >= 40 && tally.ran.with_loops >= 40, "{tally}");
+    assert!(!tally.overlooks_too_much(), "{tally}");
+}
+
+#[test]
+fn kernels_in_other_builds() {
+    let tally = check(Generator::Kernels, (1..PERIOD - 2).step_by(2));
+    assert!(tally.ran.with_trees >= 20 && tally.ran.with_loops >= 20, "{tally}");
+    assert!(!tally.overlooks_too_much(), "{tally}");
 }
 
 #[test]
 fn the_drivers_programs() {
     let tally = check(Generator::Pl0, 0..3);
-    assert!(tally.with_trees >= 20 && tally.with_loops >= 20, "{tally}");
+    assert!(tally.ran.with_trees >= 20 && tally.ran.with_loops >= 20, "{tally}");
 }
 
 #[test]
 fn csmiths_programs() {
     let tally = check(Generator::Csmith, 0..8);
-    assert!(tally.programs >= 4, "{tally}");
+    assert!(tally.ran.programs >= 4, "{tally}");
 }
 
 #[test]
 fn llvm_stress() {
     let tally = check(Generator::Stress, 0..21);
-    assert_eq!(tally.functions, 21, "{tally}");
+    assert_eq!(tally.compiled.functions, 21, "{tally}");
 }
 
 /// Takes `GENERATORS` in turn, from `SEED` on, for `DURATION` seconds.
@@ -70,17 +105,17 @@ fn soak() {
         }
         next += 1;
     }
-    for (generator, tally) in tallies {
-        println!("{generator:?}, seeds {first}..{next}: {tally}");
+    for (generator, tally) in &tallies {
+        println!("{generator:?}, seeds {first}..{next}:\n{tally}");
     }
     assert_eq!(failures, 0);
+    assert!(!tallies.iter().any(|(_, tally)| tally.overlooks_too_much()), "too much was excused");
 }
 
-fn check(generator: Generator, seeds: Range<u64>) -> Tally {
+fn check(generator: Generator, seeds: impl IntoIterator<Item = u64>) -> Tally {
     let mut tally = Tally::default();
     for seed in seeds {
         tally.add(case::check(generator, seed).unwrap_or_else(|error| panic!("{error:#}")));
     }
-    assert_eq!(tally.wrong_without_plugin, 0, "{tally}");
     tally
 }

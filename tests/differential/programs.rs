@@ -8,10 +8,12 @@ use test_support::{Host, root};
 
 use crate::folder::Folder;
 use crate::kernels;
+use crate::recipe::Recipe;
+use crate::target::System;
 
 const DRIVER: &str = env!("CARGO_BIN_EXE_espalier");
 /// The functions in a program of each of our own generators.
-const KERNELS: usize = 100;
+const KERNELS: usize = 40;
 const PL0_FUNCTIONS: usize = 250;
 
 /// llvm-stress's programs cannot run, so they can be for any target.
@@ -26,26 +28,41 @@ const STRESS_TARGETS: [&str; 7] = [
 ];
 
 /// A program's source, in its folder.
+#[derive(Default)]
 pub struct Source {
     pub file: &'static str,
     pub flags: Vec<String>,
-    /// More arguments, for making a program of its IR.
-    pub linking: Vec<String>,
+    /// What the optimised builds may do to floats. The reference does not get these.
+    pub float_flags: &'static str,
+    /// More flags, for making an object of its IR.
+    pub back_end: &'static [&'static str],
+    pub needs_runner: bool,
 }
 
-pub fn kernels(folder: &Folder, seed: u64) -> Result<Source> {
+pub fn kernels(folder: &Folder, recipe: Recipe, seed: u64) -> Result<Source> {
     let mut rng = Rng::with_seed(seed);
-    folder.write("case.c", &kernels::program(&mut rng, KERNELS))?;
-    let mut source = with_runner();
+    let (float_flags, freedoms) = kernels::FLOAT_FLAGS[rng.usize(..kernels::FLOAT_FLAGS.len())];
+    let setting = kernels::Setting {
+        freedoms,
+        has_128_bits: recipe.target.is_64_bit(),
+        // NEON flushes subnormals, even in vectors that strict code asks for.
+        has_float_vectors: recipe.target.system != System::Arm,
+        // Older versions of clang have no operators for them.
+        has_scalable_vectors: recipe.target.has_scalable_vectors() && recipe.host.major >= 19,
+        // ARM's back ends make it one instruction, for which -0 is less than 0. Older versions of
+        // LLVM give it the flags of its comparison.
+        chooses_zeros: !recipe.target.is_arm() && recipe.host.major >= 22,
+    };
+    folder.write("case.c", &kernels::program(&mut rng, setting, KERNELS))?;
+    let mut source = Source { float_flags, ..with_runner() };
     source.flags.extend((rng.u32(..4) == 0).then(|| "-fno-strict-aliasing".to_owned()));
     Ok(source)
 }
 
 /// How to build the kernels in `case.c`.
 pub fn with_runner() -> Source {
-    let home = root().join("tests/differential/kernels");
-    let flags = vec![format!("-I{}", home.display()), "-ffast-math".to_owned()];
-    Source { file: "case.c", flags, linking: vec![home.join("runner.c").display().to_string()] }
+    let flags = vec![format!("-I{}", root().join("tests/differential").display())];
+    Source { file: "case.c", flags, needs_runner: true, ..Source::default() }
 }
 
 pub fn pl0(folder: &Folder, seed: u64) -> Result<Source> {
@@ -59,7 +76,7 @@ pub fn pl0(folder: &Folder, seed: u64) -> Result<Source> {
     };
     folder.write("case.ll", &ir.lines().map(keep).collect::<String>())?;
     // An optimising back end would take most of the time; the other generators exercise it.
-    Ok(Source { file: "case.ll", flags: Vec::new(), linking: vec!["-O0".to_owned()] })
+    Ok(Source { file: "case.ll", back_end: &["-O0"], ..Source::default() })
 }
 
 pub fn csmith(folder: &Folder, seed: u64) -> Result<Source> {
@@ -76,7 +93,7 @@ pub fn csmith(folder: &Folder, seed: u64) -> Result<Source> {
     }
     folder.write("case.c", &program.replace("#include \"csmith.h\"\n", &heading))?;
     let flags = vec!["-I/usr/include/csmith".to_owned()];
-    Ok(Source { file: "case.c", flags, linking: Vec::new() })
+    Ok(Source { file: "case.c", flags, ..Source::default() })
 }
 
 /// Returns the name of a file of IR.

@@ -1,13 +1,13 @@
 //! The statements of one iteration of a kernel.
 
-use super::Kernel;
+use super::{Kernel, types};
 
 impl Kernel {
     pub fn iteration(&mut self) -> Vec<String> {
         let mut statements = Vec::new();
-        if self.one_in(7) {
-            statements.push(self.filter());
-            if self.one_in(2) {
+        if self.history > 0 {
+            statements = self.filter();
+            if self.is_simple || self.one_in(2) {
                 return statements;
             }
         }
@@ -22,53 +22,38 @@ impl Kernel {
             }
         }
         self.rng = rest;
-        if self.history == 0 && self.one_in(3) {
-            let index = self.below(self.states.len() as u32) as usize;
-            let value = match self.below(4) {
-                0 => format!("{} + {}", self.read_state(index), self.input(0)),
-                1 if !self.is_float() => format!("{} >> 3", self.read_state(index)),
-                _ => self.read_state(index),
-            };
-            let target = if self.one_in(10) { "r[6]".to_owned() } else { self.output(0) };
-            let place = self.below(statements.len() as u32 + 1) as usize;
-            statements.insert(place, format!("{target} = {value};"));
+        if self.history == 0 && (self.states.is_empty() || self.one_in(3)) {
+            let store = self.store();
+            self.insert(&mut statements, store);
         }
         statements
     }
 
+    fn store(&mut self) -> String {
+        let input = self.input(0);
+        let index = self.below(self.states.len().max(1) as u32) as usize;
+        let value = match self.below(4) {
+            _ if self.states.is_empty() => self.scaled(&input, 1),
+            0 => format!("{} + {input}", self.read_state(index)),
+            1 if !self.is_float() => format!("{} >> 3", self.read_state(index)),
+            _ => self.read_state(index),
+        };
+        let target = if self.one_in(10) { self.at("r", 6) } else { self.output(0) };
+        format!("{target} = {value};")
+    }
+
     /// The variable, to be assigned.
     pub fn state(&self, index: usize) -> String {
-        if index == 0 && self.is_in_memory { "r[5]".to_owned() } else { format!("s{index}") }
+        match index == 0 && self.is_in_memory {
+            true if self.out_stride == 0 => self.at("out", 0),
+            true => self.at("r", 5),
+            false => format!("s{index}"),
+        }
     }
 
     fn read_state(&self, index: usize) -> String {
         // A float that is wider than the inputs stays so.
         if self.is_float() { self.state(index) } else { self.cast(&self.state(index)) }
-    }
-
-    fn cast(&self, value: &str) -> String {
-        format!("({}){value}", self.work)
-    }
-
-    /// The element of `out` that was written `back` elements ago.
-    fn output(&self, back: u32) -> String {
-        let offset = if self.descends { back } else { self.history - back };
-        format!("out[{} * i + {offset}]", self.out_stride)
-    }
-
-    /// A recurrence through memory.
-    fn filter(&mut self) -> String {
-        self.history = self.pick(&[1, 1, 2, 2, 3, 4, 8]);
-        let mut terms = vec![self.input(0)];
-        for back in 1..=self.history {
-            if back == self.history || !self.one_in(4) {
-                let earlier = self.cast(&self.output(back));
-                terms.push(self.scaled(&earlier, self.history));
-            }
-        }
-        let sum = self.sum(terms);
-        let shift = if !self.is_float() && self.one_in(4) { " >> 2" } else { "" };
-        format!("{} = ({sum}){shift};", self.output(0))
     }
 
     fn step(&mut self, index: usize, element: u32) -> String {
@@ -77,16 +62,35 @@ impl Kernel {
         let input = self.input(element);
         let is_small = ["u8", "i8"].contains(&self.arrays[0]);
         let value = match self.below(24) {
+            0..16 if self.states[index] == "_Bool" => {
+                let (operator, level) = (self.pick(&["|", "&", "^"]), self.pick(&[1, 32, 63]));
+                format!("{own} {operator} ({input} % 64 < {level})")
+            }
             0 if self.is_float() => format!("{own} * ({input} / 512 + 1)"),
-            0 => format!("{own} * ({input} | 1)"),
+            // An `int` operand would make the product of two narrow integers signed.
+            0 => format!("{own} * {}", self.cast(&format!("({input} | 1)"))),
             1 | 2 if !self.is_float() => format!("{own} {} {input}", self.pick(&["^", "|", "&"])),
-            3 | 4 => self.extremum(&own, &input),
+            3 | 4 => self.extremum(vec![own, input]),
+            1 | 2 => {
+                let others = (0..2 + self.below(4)).map(|offset| self.element(element + offset));
+                let terms = [own].into_iter().chain(others).collect();
+                self.extremum(terms)
+            }
             5 if index > 0 => self.read_state(index - 1),
             6 if is_word => format!("{own} << {} | (u8){input}", self.pick(&[8, 8, 9, 4])),
             7 if is_word && is_small => {
                 format!("(u16){own} {} a[{} * i]", self.pick(&["+", "-"]), self.stride)
             }
             8 if !self.is_float() => format!("({own} ^ {input}) * {}", self.constant()),
+            // It is linear modulo the constant only if no step can wrap.
+            10..13 if ["u32", "u64"].contains(&self.work) => {
+                let (factor, modulus) =
+                    (self.pick(&[1, 31, 256]), self.pick(&[255, 65521, 1000003]));
+                format!("({own} * {factor} + (u16){input}) % {modulus}")
+            }
+            9 if is_word => {
+                format!("{} * {}", self.power(index), self.cast(&format!("({input} | 1)")))
+            }
             _ => self.linear(index, input, element),
         };
         let value = match self.below(16) {
@@ -99,11 +103,22 @@ impl Kernel {
             }
             _ => value,
         };
+        let (own, test) = (self.read_state(index), format!("if ({} & 4)", self.second()));
         match self.below(24) {
-            0 if is_word => format!("if (b[i] & 4) {target} = {value};"),
-            1 if is_word => format!("if (b[i] & 4) {target} = {value}; else {target} = {own} + 1;"),
+            0 if is_word => format!("{test} {target} = {value};"),
+            1 if is_word => format!("{test} {target} = {value}; else {target} = {own} + 1;"),
             _ => format!("{target} = {value};"),
         }
+    }
+
+    /// A power of a variable, by squaring. Its exponent may be too large for the variable's type.
+    fn power(&mut self, index: usize) -> String {
+        let (ty, own, work) = (self.states[index], self.read_state(index), self.work);
+        let bits = types::bits(ty).min(32);
+        let squarings =
+            format!("y = ({work})y * ({work})y; ").repeat(self.pick(&[1, 2, bits, bits]) as usize);
+        let last = if self.one_in(4) { String::new() } else { format!(" * {own}") };
+        format!("({{ {ty} y = {own}; {squarings}({work})y{last}; }})")
     }
 
     fn linear(&mut self, index: usize, input: String, element: u32) -> String {
@@ -130,90 +145,9 @@ impl Kernel {
         self.sum(terms)
     }
 
-    fn sum(&mut self, mut terms: Vec<String>) -> String {
+    pub fn sum(&mut self, mut terms: Vec<String>) -> String {
         let first = terms.swap_remove(self.below(terms.len() as u32) as usize);
         let join = |sum, term| format!("{sum} {} {term}", self.pick(&["+", "+", "+", "-"]));
         terms.into_iter().fold(first, join)
-    }
-
-    /// `value` times an invariant. Floats that share a sum with `others` shrink accordingly.
-    fn scaled(&mut self, value: &str, others: u32) -> String {
-        match self.below(8) {
-            0..3 if self.is_float() && others <= 2 => format!("{value} * {}", self.invariant()),
-            _ if self.is_float() => {
-                let size = self.pick(&[0.99, 0.9, 0.5, -0.75, 0.125, 1e-3]) / f64::from(others);
-                format!("{value} * {size:e}f")
-            }
-            0 => format!("({value} << {})", self.below(8)),
-            1 => format!("(({value} << {}) {} {value})", self.below(8), self.pick(&["+", "-"])),
-            2 => format!("{}{value}", self.pick(&["~", "-"])),
-            _ => format!("{value} * {}", self.invariant()),
-        }
-    }
-
-    fn invariant(&mut self) -> String {
-        match self.below(8) {
-            0 | 1 => self.pick(&["k0", "k1"]).to_owned(),
-            2 => "k[2]".to_owned(),
-            _ => self.constant(),
-        }
-    }
-
-    fn constant(&mut self) -> String {
-        match self.below(4) {
-            _ if self.is_float() => self.pick(&["0.25f", "0.4f", "-0.3f"]).to_owned(),
-            _ if self.is_vector() => self.pick(&["3", "31", "33", "2", "101"]).to_owned(),
-            0 => format!("({}){}u", self.work, self.rng.u64(..)),
-            _ => {
-                let value = self.pick(&["31", "33", "2", "3", "10", "256", "65599", "-1", "-5"]);
-                self.cast(value)
-            }
-        }
-    }
-
-    fn extremum(&mut self, a: &str, b: &str) -> String {
-        if !self.is_word() {
-            let [a, b] = [a, b].map(|value| self.cast(&format!("({value})")));
-            return format!("__builtin_elementwise_{}({a}, {b})", self.pick(&["min", "max"]));
-        }
-        let (ty, order) = (self.pick(&[self.work, "i32", "i64"]), self.pick(&["<", ">", "<="]));
-        self.cast(&format!("(({ty}){a} {order} ({ty}){b} ? ({ty}){a} : ({ty}){b})"))
-    }
-
-    /// An operand that does not depend on the state.
-    fn input(&mut self, element: u32) -> String {
-        let (x, y) = (self.element(element), self.cast("b[i]"));
-        let is_word = self.is_word();
-        let value = match self.below(24) {
-            0 | 1 => format!("{x} * {y}"),
-            2 => self.scaled(&x, 1),
-            3 => self.extremum(&x, &y),
-            4 if is_word => format!("{x} ^ {}", self.cast("i")),
-            5 if is_word => format!("{x} >> ({y} & 7)"),
-            6 if is_word => format!("{x} < {y} ? {x} : {}", self.invariant()),
-            7 if is_word => format!("{x} / ({y} | 1)"),
-            8 if is_word => self.cast(&format!("__builtin_popcount({x})")),
-            9 if is_word => format!("k[{x} & 7]"),
-            10 => (0..2 + self.below(9)).fold(self.invariant(), |inner, _| {
-                format!("({inner}) * {x} + {}", self.invariant())
-            }),
-            11 | 12 => {
-                let operator =
-                    if is_word { self.pick(&["+", "-", "^", "|", "&", "*"]) } else { "+" };
-                let terms = (1..3 + self.below(7)).map(|offset| self.element(element + offset));
-                terms.fold(x, |chain, term| format!("{chain} {operator} {term}"))
-            }
-            13 => {
-                let offset = self.below(self.stride + 1);
-                format!("{x} - {}", self.element(offset))
-            }
-            _ => return x,
-        };
-        self.cast(&format!("({value})"))
-    }
-
-    fn element(&mut self, offset: u32) -> String {
-        self.reach = self.reach.max(offset);
-        self.cast(&format!("a[{} * i + {offset}]", self.stride))
     }
 }
