@@ -47,6 +47,13 @@ impl Machine<'_> {
         self.hardware.zip(ty.float_kind()).is_some_and(|(hardware, kind)| !hardware.floats[kind])
     }
 
+    /// Whether a product of this type is a call that the back end saves only where it can see that
+    /// the high word is unused.
+    pub fn splits_products(&self, ty: Type) -> bool {
+        let calls = |it: &Hardware| it.calls_for(Op::Join(Operator::Mul), ty, None);
+        self.hardware.is_some_and(|it| calls(it) && ty.bits() > it.word_bits)
+    }
+
     /// Whether a new operation would become a call, which a freestanding program cannot link.
     pub fn calls_for(&self, graph: &Graph, node: &Node) -> bool {
         let constant = node.operands.get(1).and_then(|&id| graph[id].int_value());

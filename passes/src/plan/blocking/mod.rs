@@ -124,11 +124,12 @@ impl<'a> Candidate<'a> {
         let problem = body.problem;
         let has_floats = systems.iter().any(|system| system.algebra.rounds());
         let tail_run = if has_floats { FLOAT_TAIL_RUN } else { TAIL_RUN };
-        let trips = if problem.is_tail {
-            tail_run
+        let (known, longest) = if problem.is_tail {
+            (problem.most_trips, tail_run)
         } else {
-            problem.usual_trips.unwrap_or(LONG_RUN).min(LONG_RUN)
+            (problem.usual_trips, LONG_RUN)
         };
+        let trips = known.unwrap_or(longest).min(longest);
         let mut refusal = Refusal::TooShort;
         let mut faster = Vec::new();
         for shape in shapes(body, systems, hardware).filter(|shape| shape.iterations <= trips) {
@@ -157,7 +158,9 @@ impl<'a> Candidate<'a> {
         // Integer blocks gain too little from being larger to be worth losing the middling runs.
         let best = best_for(repaid, trips, tail.filter(|_| has_floats));
         let mut best = best.ok_or(body.serial.unwrap_or(refusal))?.clone();
-        if best.shape.iterations > tail_run {
+        let (warm_up, size) = (best.warm_up.unwrap_or(0), best.shape.iterations);
+        let is_exact = problem.fixed_trips().is_some_and(|trips| trips % size == warm_up % size);
+        if size > tail_run && !is_exact {
             // Floats that the tail declines would get a copy of the original, which LLVM may round
             // otherwise. So only blocks lead there.
             let first = |tail: &Blocked| if has_floats { u32::MAX } else { tail.least_trips };

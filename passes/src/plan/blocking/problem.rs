@@ -64,6 +64,12 @@ impl Problem {
         self.limits.push(limit);
     }
 
+    /// The trip count, if it is a constant.
+    pub fn fixed_trips(&self) -> Option<u32> {
+        let are_constant = self.counts.iter().all(|&count| self.graph[count].is_constant());
+        self.most_trips.filter(|_| are_constant && self.limits.is_empty() && self.exits.is_empty())
+    }
+
     pub fn access(&self, id: Id) -> &Access {
         let place = self.accesses.binary_search_by_key(&id, |access| access.id);
         &self.accesses[place.expect("every load and store is listed")]

@@ -94,7 +94,7 @@ impl Tree {
             Err(Refusal::NeedsFastMath)
         } else if self.feeds_back {
             Err(Refusal::Feedback)
-        } else if machine.emulates(self.ty) {
+        } else if machine.emulates(self.ty) || machine.splits_products(self.ty) {
             Err(Refusal::Emulated)
         } else if graph.scope == Scope::InnermostLoop && machine.may_branch_for(&graph[self.root]) {
             Err(Refusal::MayBranch)

@@ -123,7 +123,8 @@ impl Fitter<'_> {
         if tree.check(graph, self.machine).is_err() {
             return Vec::new();
         }
-        let mut shape = |build: &dyn Fn(&mut Shaper) -> Option<(Timed, Option<Power>)>| {
+        type Built = Option<(Timed, Option<Power>)>;
+        let mut shape = |build: &dyn Fn(&mut Shaper) -> Built| {
             let first = graph.next_id();
             let mut shaper = Shaper::unpinned(graph, tree, self.machine, timing);
             let (result, power) = build(&mut shaper)?;

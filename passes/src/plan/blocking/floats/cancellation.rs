@@ -10,8 +10,8 @@ use crate::plan::blocking::program::Program;
 use crate::plan::blocking::system::System;
 use crate::plan::{Flags, Id, Op, Operator, Predicate};
 
-/// A multiplier that remembers this many iterations may have any inputs. At twice this, or twice the
-/// next, `tests/accuracy` finds errors past the promise.
+/// A multiplier that remembers this many iterations may have any inputs. This limit and the next
+/// were set by the errors that `tests/accuracy` measures.
 const SHORT_MEMORY: f64 = 16.0;
 /// Even the slowest may have inputs of this share of its state.
 const SMALL_SHARE: f64 = 1.0 / 16.0;

@@ -120,7 +120,7 @@ impl<'a> Floats<'a> {
         let part = |part| inputs.iter().map(|&input| block.vector(input, part)).collect();
         let parts: Vec<Vec<Id>> = (0..count).map(part).collect();
         // Two parts at an odd distance are not both at a tone's zeros.
-        let sampled = [0, (parts.len() / 2 | 1).min(parts.len() - 1)];
+        let sampled = [0, ((parts.len() / 2) | 1).min(parts.len() - 1)];
         let sample = sampled.map(|part| parts[part][0]);
         let is_watched = cancellation::is_possible(&block.body.program, self.system);
         let sums = Sums { algebra: self.algebra, powers: &self.powers };
