@@ -25,21 +25,8 @@ fn kernels_are_right_on_aarch64() {
 fn check_every_kernel(target: &Target) {
     let mut kernels = Kernel::all();
     kernels.retain(|kernel| target.supports(kernel));
-    for host in Host::all() {
-        let changed = kernels.par_iter().any(|kernel| plugin_changes(host, target, kernel));
-        assert!(changed, "under LLVM {} the plugin changes no kernel to check", host.major);
-    }
     let failures: Vec<_> = kernels.par_iter().flat_map(|kernel| failures(target, kernel)).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-fn plugin_changes(host: &Host, target: &Target, kernel: &Kernel) -> bool {
-    let [with, without] = [Some(host.plugin_flag()), None].map(|flag| {
-        let mut clang = host.tool("clang");
-        clang.arg("-O2").args(flag);
-        fs::read(target.build(kernel, clang)).unwrap()
-    });
-    with != without
 }
 
 fn failures(target: &Target, kernel: &Kernel) -> Vec<String> {
@@ -55,6 +42,38 @@ fn failures(target: &Target, kernel: &Kernel) -> Vec<String> {
         }
     }
     failures
+}
+
+/// Right results prove nothing of a kernel that the plugin has stopped changing.
+#[test]
+fn each_kernel_gets_its_remark() {
+    let surprises: Vec<_> = Kernel::all().par_iter().flat_map(surprises).collect();
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+fn surprises(kernel: &Kernel) -> Vec<String> {
+    let Some(remark) = &kernel.remark else {
+        return vec![format!("{} has no line `// remark: TEXT`", kernel.name)];
+    };
+    let targets = [
+        ("x86-64", "--target=x86_64-linux-gnu -march=x86-64"),
+        ("x86-64-v3", "--target=x86_64-linux-gnu -march=x86-64-v3"),
+        ("aarch64", "--target=aarch64-linux-gnu"),
+    ];
+    let mut surprises = Vec::new();
+    for (target, flags) in targets {
+        for host in Host::all() {
+            let mut clang = host.tool("clang");
+            clang.args(flags.split(' ')).args(&kernel.flags).arg(host.plugin_flag());
+            clang.args(["-O2", "-Rpass=rebalance-adds", "-Rpass-missed=rebalance-adds"]);
+            clang.args(["-fno-caret-diagnostics", "-S", "-o", "-"]).arg(&kernel.source);
+            let said = String::from_utf8(clang.output().unwrap().stderr).unwrap();
+            if said.contains(remark) != kernel.expects_remark(host.major, target) {
+                surprises.push(format!("{} on {}/{target}:\n{said}", kernel.name, host.major));
+            }
+        }
+    }
+    surprises
 }
 
 #[test]

@@ -1,5 +1,6 @@
 // A product in a loop with an early exit, which vectorisers leave alone.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A sum of squares that stops at a sentinel.
 // race: f64 f64 -ffast-math
+// remark: blocked loop
 #include <stddef.h>
 
 void kernel(const double *in, double *out, size_t n) {

@@ -1,5 +1,6 @@
 // A row times a column whose pitch is known only at run time.
 // race: f64 f64 -ffast-math
+// remark: the loop vectoriser can do it
 #include <stddef.h>
 
 void kernel(const double *in, double *out, size_t n) {

@@ -1,5 +1,6 @@
 // A sum over the compiler's vector types with one accumulator.
 // race: f64 f64 -ffast-math
+// remark: blocked loop
 #include <stddef.h>
 
 typedef double v4 __attribute__((vector_size(32)));

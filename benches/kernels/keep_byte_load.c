@@ -1,5 +1,6 @@
 // The back end turns this or-chain into one load and a byte swap.
 // race: bytes int
+// remark: the back end makes fewer instructions
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Throughput-bound: a tree would only trade fused multiply-adds for more instructions.
 // race: f32 f32 -ffast-math
+// remark: the code is throughput-bound
 #include <stddef.h>
 
 void kernel(const float *restrict in, float *restrict out, size_t n) {

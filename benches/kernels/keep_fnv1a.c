@@ -1,5 +1,6 @@
 // FNV-1a is not linear: nothing may change.
 // race: bytes int
+// remark: its recurrence is not linear
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // The back end turns this sum into its sum-of-absolute-differences instruction.
 // race: bytes int
+// remark: the loop vectoriser can do it
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

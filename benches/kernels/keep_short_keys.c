@@ -1,5 +1,6 @@
 // Hashes of one to eight bytes: a blocked loop must cost them next to nothing.
 // race: bytes int
+// remark: it is too short to gain
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Without fast-math the order of a float sum is the user's; the bits must match.
 // race: f64 int
+// remark: loop not blocked: needs -ffast-math
 #include <stddef.h>
 
 void kernel(const double *in, double *out, size_t n) {

@@ -1,5 +1,6 @@
 // Adler-32 as its definition reads, with a remainder at every step.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

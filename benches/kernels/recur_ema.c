@@ -1,5 +1,6 @@
 // An exponential moving average that keeps every value.
 // race: f32 f32 -ffast-math
+// remark: blocked loop
 #include <stddef.h>
 
 void kernel(const float *restrict in, float *restrict out, size_t n) {

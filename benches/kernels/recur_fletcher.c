@@ -1,5 +1,6 @@
 // The inner loop of the Fletcher and Adler checksums: two coupled sums.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

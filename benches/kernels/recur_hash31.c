@@ -1,5 +1,6 @@
 // The string hash of Java and of many hash tables.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

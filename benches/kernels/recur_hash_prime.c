@@ -1,5 +1,6 @@
 // A polynomial hash modulo a prime.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A polynomial hash whose multiplier is spelled with shifts.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

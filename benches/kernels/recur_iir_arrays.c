@@ -1,5 +1,7 @@
 // A second-order filter over arrays, as in a textbook.
 // race: f64 f64 -ffast-math
+// remark: loop not blocked: feedback would magnify
+// unless: */aarch64
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Fills a buffer from a linear congruential generator.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Lehmer's generator, modulo a prime.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

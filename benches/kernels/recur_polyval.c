@@ -1,5 +1,7 @@
 // Evaluates a polynomial whose coefficients are in an array.
 // race: f64 f64 -ffast-math
+// remark: blocked loop
+// unless: */aarch64
 #include <stddef.h>
 
 void kernel(const double *in, double *out, size_t n) {

@@ -1,5 +1,6 @@
 // Running totals, as in delta decoding.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A 64-bit polynomial hash whose base is known only at run time.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

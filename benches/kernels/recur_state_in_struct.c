@@ -1,5 +1,6 @@
 // A hash whose state lives behind a pointer.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

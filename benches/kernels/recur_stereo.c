@@ -1,5 +1,6 @@
 // Two interleaved one-pole filters, in place.
 // race: f32 f32 -ffast-math
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A hash of a string that ends at a zero or at a space.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

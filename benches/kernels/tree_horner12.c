@@ -1,5 +1,6 @@
 // Fixed-point iteration of a degree-12 polynomial in Horner form.
 // race: f64 f64 -ffast-math
+// remark: rebalanced polynomial of degree 12
 #include <stddef.h>
 
 static double poly(double x) {

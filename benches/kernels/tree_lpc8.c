@@ -1,5 +1,6 @@
 // Linear prediction as lossless audio decoders do it: the newest sample arrives last.
 // race: words int -fwrapv
+// remark: rebalanced add chain of 8 terms
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // MD5-shaped rounds: one late operand, three early ones and a constant.
 // race: words int
+// remark: rebalanced add chain of 4 terms
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A product of eight factors that all depend on the last product.
 // race: words int
+// remark: rebalanced mul chain of 8 terms
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Compounds a series of returns, and gives up at a total loss.
 // race: f64 f64 -ffast-math
+// remark: a regrouped float product could drift
 #include <stddef.h>
 
 static double compound(const double *first, const double *last) {

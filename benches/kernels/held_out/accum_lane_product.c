@@ -1,5 +1,6 @@
 // An order-independent fingerprint: a product in each lane of a vector, counting down.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 // One step of back substitution in the style of BLAS: strides are arguments, and terms subtract.
 // race: f32 f32 -ffast-math
+// remark: the loop vectoriser can do it
 #include <stddef.h>
 
 __attribute__((noinline)) float residual(int n, float b, const float *a, int inca, const float *x,

@@ -1,6 +1,8 @@
 // A block's energy in SSE intrinsics, with a horizontal sum and a scalar tail.
 // race: f32 f32 -ffast-math
 // needs: __SSE2__
+// remark: blocked loop
+// unless: */aarch64
 #include <emmintrin.h>
 #include <stddef.h>
 

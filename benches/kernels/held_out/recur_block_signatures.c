@@ -1,5 +1,6 @@
 // A weak two-part signature of each block of a file: the inner loop of a nest, over signed bytes.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // One row of a box blur: a sliding sum, scaled and stored at each pixel.
 // race: bytes int
+// remark: rebalanced add chain
+// unless: 14/*
 #include <stddef.h>
 
 void kernel(const unsigned char *src, unsigned char *dst, size_t n) {

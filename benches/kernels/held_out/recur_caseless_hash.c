@@ -1,5 +1,7 @@
 // A times-33 hash in a long that folds case as it goes.
 // race: bytes int
+// remark: blocked loop
+// unless: 14/x86-64 14/x86-64-v3
 #include <stddef.h>
 
 static inline int lower(int c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; }

@@ -1,5 +1,6 @@
 // Counts the places where a rolling hash of the last sixteen bytes has its top bits clear.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Counts the ways to tile a strip with three lengths of tile, modulo 2^64. It reads no array.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 
 typedef unsigned long long ull;

@@ -1,5 +1,6 @@
 // Reduces 32-bit samples to 16 with noise from a 64-bit congruential generator.
 // race: words int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

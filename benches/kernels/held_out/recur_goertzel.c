@@ -1,5 +1,7 @@
 // The power at one frequency, by Goertzel's second-order filter.
 // race: f64 f64 -ffast-math
+// remark: loop not blocked: feedback would magnify
+// unless: */aarch64
 #include <stddef.h>
 
 void kernel(const double *signal, double *power, size_t n) {

@@ -1,5 +1,6 @@
 // Reads a decimal number of known length, modulo 2^64, in two statements a digit.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 
 void kernel(const unsigned char *text, unsigned long long *number, size_t n) {

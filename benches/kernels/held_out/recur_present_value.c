@@ -1,5 +1,7 @@
 // Discounts cash flows from the last to the first, by division.
 // race: f64 f64 -ffast-math
+// remark: blocked loop
+// unless: */aarch64
 #include <stddef.h>
 
 void kernel(const double *cash, double *value, size_t periods) {

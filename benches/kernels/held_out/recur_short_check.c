@@ -1,5 +1,6 @@
 // A 16-bit check word as firmware keeps it: add, then multiply, and truncate each time.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A one-pole low-pass as audio plug-ins write it: an object, and a method for each sample.
 // race: f32 f32 -ffast-math
+// remark: blocked loop
 #include <stddef.h>
 
 typedef struct {

@@ -1,5 +1,6 @@
 // A hash that its author unrolled by four, with a switch for the tail.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,6 +1,7 @@
 // Decodes zigzag deltas into 16-bit samples, each from the one stored before it.
 // The buffers may overlap.
 // race: bytes int
+// remark: blocked loop
 #include <stddef.h>
 #include <stdint.h>
 

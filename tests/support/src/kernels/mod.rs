@@ -5,6 +5,8 @@
 //! ```text
 //! // race: INPUT OUTPUT [FLAGS]   see `Input` and `Output`; the flags go to every optimised build
 //! // needs: MACRO                 optional: only for targets that predefine this macro
+//! // remark: TEXT                 part of what the plugin says of it at -O2
+//! // unless: MAJOR/TARGET...      optional: the builds that say otherwise; `*` stands for any
 //! ```
 
 mod data;
@@ -31,6 +33,8 @@ pub struct Kernel {
     pub output: Output,
     pub flags: Vec<String>,
     pub needs: Option<String>,
+    pub remark: Option<String>,
+    unless: Vec<String>,
 }
 
 impl Kernel {
@@ -49,8 +53,8 @@ impl Kernel {
     fn parse(folder: &Path, source: &Path) -> Result<Self> {
         let text = fs::read_to_string(source)?;
         let declared = |key| text.lines().find_map(|line| line.strip_prefix(key));
-        let words: Vec<_> = declared("// race:").unwrap_or_default().split_whitespace().collect();
-        let [input, output, flags @ ..] = words.as_slice() else {
+        let words = |key| declared(key).unwrap_or_default().split_whitespace();
+        let [input, output, flags @ ..] = &Vec::from_iter(words("// race:"))[..] else {
             bail!("expected a line `// race: INPUT OUTPUT [FLAGS]`");
         };
         let name = source.strip_prefix(folder)?;
@@ -61,7 +65,15 @@ impl Kernel {
             output: variant(output)?,
             flags: flags.iter().map(ToString::to_string).collect(),
             needs: declared("// needs:").map(|name| name.trim().to_owned()),
+            remark: declared("// remark:").map(|text| text.trim().to_owned()),
+            unless: words("// unless:").map(ToString::to_string).collect(),
         })
+    }
+
+    /// Whether this LLVM is declared to make the kernel's remark for `target`.
+    pub fn expects_remark(&self, major: u32, target: &str) -> bool {
+        let names = [format!("{major}/{target}"), format!("{major}/*"), format!("*/{target}")];
+        !names.iter().any(|name| self.unless.contains(name))
     }
 
     /// The subfolder, or `""`. Each has means of its own.
