@@ -201,20 +201,28 @@ FOLD(comb, (t = in - s[0] - s[1] - s[2], s[2] = s[1], s[1] = s[0], s[0] = t))
     (void)state, (void)order;                                                                      \
     EACH y[i] = name##_at(c, x + i);                                                               \
   }
+/// The same in a loop that waits for each result, as it must for a dear guard to pay.
+#define AWAITED(name, value)                                                                       \
+  FORM(name) {                                                                                     \
+    (void)c, (void)state, (void)order;                                                             \
+    const Sample *p = x;                                                                           \
+    EACH p += (y[i] = value) != (Real)12345.678;                                                   \
+  }
 #define P(k) ((Real)p[-k])
 #define HORNER(k, higher) ((higher) * P(0) + c[k])
 
 TREE(differences, P(0) - P(1) + P(2) / 1024 + P(3) / 512 + P(4) / 256 + P(5) / 128 + P(6) / 64)
 TREE(alternating, P(0) - P(1) + P(2) - P(3) + P(4) - P(5) + P(6) - P(7) + P(8) - P(9))
 TREE(product, P(0) * P(1) * P(2) * P(3) * P(4) * P(5) * P(6) * P(7) * P(8) * P(9))
-TREE(polynomial,
-     HORNER(0, HORNER(1, HORNER(2, HORNER(3, HORNER(4, HORNER(5, HORNER(6, HORNER(7, c[8])))))))))
+AWAITED(polynomial,
+        HORNER(0,
+               HORNER(1, HORNER(2, HORNER(3, HORNER(4, HORNER(5, HORNER(6, HORNER(7, c[8])))))))))
 
 /// Taylor's series for `exp(4x)`, whose terms cancel below zero.
 #define TAYLOR(factorial, higher) ((higher) * (4 * P(0)) + (Sample)(1.0 / (factorial)))
 #define TAYLOR_9 TAYLOR(362880, TAYLOR(3628800, TAYLOR(39916800, (Sample)(1.0 / 479001600))))
 #define TAYLOR_5 TAYLOR(120, TAYLOR(720, TAYLOR(5040, TAYLOR(40320, TAYLOR_9))))
-TREE(exponential, TAYLOR(1, TAYLOR(1, TAYLOR(2, TAYLOR(6, TAYLOR(24, TAYLOR_5))))))
+AWAITED(exponential, TAYLOR(1, TAYLOR(1, TAYLOR(2, TAYLOR(6, TAYLOR(24, TAYLOR_5))))))
 
 /// Each filter has every order as a constant, and one that is known only at run time.
 #define ORDERS(EMIT, name, design, all)                                                            \

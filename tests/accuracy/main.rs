@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use test_support::{Host, root, run};
 
 /// Forms that the plugin must change, or the sweep would show nothing about them.
-const CHANGED: [&str; 12] = [
+const CHANGED: [&str; 13] = [
     "direct_2_2",
     "transposed_2",
     "arrays_2",
@@ -21,6 +21,7 @@ const CHANGED: [&str; 12] = [
     "running_sum_1",
     "energy_until_1",
     "exponential_1",
+    "polynomial_1",
 ];
 
 #[test]
