@@ -1,6 +1,6 @@
 // A power series summed from its low end: a running power feeds the sum.
 // race: f32 f32 -ffast-math
-// remark: loop not blocked: feedback would magnify
+// remark: loop not blocked: it takes differences
 #include <stddef.h>
 
 void kernel(const float *coeff, float *result, size_t terms) {

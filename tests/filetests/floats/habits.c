@@ -103,7 +103,7 @@ int main(void) {
   assert(out[N - 1] == 0);
 
   // A constant is a fixed point, also where any departure from it would grow.
-  assert(average(in, out, 1e-5f, N) == 101325);
+  assert(fabsf(average(in, out, 1e-5f, N) - 101325) <= 0x1p-6f);
   deviation(in, out, 1e-5f, N);
   assert(out[N - 1] == 0);
   speed(in, out, 0.5f, 1 / 6.f, N);

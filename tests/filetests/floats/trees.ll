@@ -23,7 +23,7 @@ define float @product(float %a, float %b, float %c, float %d) {
 }
 
 ; Horner's rule is exact at the root 11, where the terms are large.
-; CHECK: rebalanced polynomial of degree 9
+; CHECK: rebalanced polynomial of degree 15
 define float @root(float %x) {
   %1 = call fast float @llvm.fmuladd.f32(float 3.0, float %x, float -26.0)
   %2 = call fast float @llvm.fmuladd.f32(float %1, float %x, float -70.0)
@@ -33,8 +33,14 @@ define float @root(float %x) {
   %6 = call fast float @llvm.fmuladd.f32(float %5, float %x, float 1234490.0)
   %7 = call fast float @llvm.fmuladd.f32(float %6, float %x, float -13580230.0)
   %8 = call fast float @llvm.fmuladd.f32(float %7, float %x, float -70.0)
-  %9 = call fast float @llvm.fmuladd.f32(float %8, float %x, float -77.0)
-  ret float %9
+  %9 = call fast float @llvm.fmuladd.f32(float %8, float %x, float 1234490.0)
+  %10 = call fast float @llvm.fmuladd.f32(float %9, float %x, float -13580230.0)
+  %11 = call fast float @llvm.fmuladd.f32(float %10, float %x, float -70.0)
+  %12 = call fast float @llvm.fmuladd.f32(float %11, float %x, float 1234490.0)
+  %13 = call fast float @llvm.fmuladd.f32(float %12, float %x, float -13580230.0)
+  %14 = call fast float @llvm.fmuladd.f32(float %13, float %x, float -70.0)
+  %15 = call fast float @llvm.fmuladd.f32(float %14, float %x, float -77.0)
+  ret float %15
 }
 
 ; A filter that is called for each sample has its feedback in memory.

@@ -32,9 +32,10 @@ pub struct Term {
     /// The other factor of a product that can be fused with its add.
     pub times: Option<Id>,
     pub negative: bool,
-    /// In a float sum, the operation that joins it directly with one other term. The two may be far
-    /// larger than any sum that the original rounds, as in `end - start`, so they stay together.
-    pub pair: Option<Id>,
+    /// In a float sum, names the neighbours that stay together: two that are joined directly, and
+    /// those that follow until they cancel. They may be far larger than any sum that the original
+    /// rounds, as in `end - start` or `left - 2 * middle + right`.
+    pub group: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,9 +157,9 @@ impl Reader<'_> {
     /// they are added.
     fn read_level(&self, tree: &mut Tree, top: Id, negative: bool) {
         let mut terms = Vec::new();
-        let term = |value, negative, pair| Term { value, times: None, negative, pair };
+        let term = |value, negative, group| Term { value, times: None, negative, group };
         let mut pending = vec![term(top, negative, None)];
-        while let Some(next @ Term { value: id, negative, pair, .. }) = pending.pop() {
+        while let Some(next @ Term { value: id, negative, group, .. }) = pending.pop() {
             let node = &self.graph[id];
             if next.times.is_some() || id != self.root && !self.is_part_of_sum(node) {
                 terms.push(next);
@@ -167,7 +168,7 @@ impl Reader<'_> {
             tree.interior.push(id);
             let mut sides = match (node.op, &node.operands[..]) {
                 (Op::Neg, &[operand]) => {
-                    pending.push(term(operand, !negative, pair));
+                    pending.push(term(operand, !negative, group));
                     continue;
                 }
                 (Op::MulAdd, &[value, times, addend]) => [
@@ -182,12 +183,36 @@ impl Reader<'_> {
             if tree.rounds() {
                 sides.sort_by_key(|side| self.is_leaf(side));
                 if sides.iter().all(|side| self.is_leaf(side)) {
-                    sides.iter_mut().for_each(|side| side.pair = Some(id));
+                    sides.iter_mut().for_each(|side| side.group = Some(id));
                 }
             }
             pending.extend(sides.into_iter().rev());
         }
+        self.extend_groups(&mut terms);
         tree.levels.push(terms);
+    }
+
+    /// Adds to each group the terms that bring their constant factors to zero.
+    fn extend_groups(&self, terms: &mut [Term]) {
+        let graph = self.graph;
+        let weight = |term: &Term| {
+            let node = &graph[term.value];
+            let factors = match (term.times, node.op, &node.operands[..]) {
+                (Some(times), ..) => [term.value, times],
+                (None, Op::Join(Operator::Mul), &[a, b]) => [a, b],
+                _ => [term.value; 2],
+            };
+            let size = factors.iter().find_map(|&it| graph[it].float_value()).unwrap_or(1.0);
+            if term.negative { -size } else { size }
+        };
+        for chain in terms.chunk_by_mut(|a, b| b.group.is_none() || a.group == b.group) {
+            let totals = chain.iter().scan(0.0, |total, term| {
+                *total += weight(term);
+                Some(*total)
+            });
+            let (count, group) = (totals.zip(1..).find(|it| it.0 == 0.0), chain[0].group);
+            chain[..count.map_or(0, |it| it.1)].iter_mut().for_each(|term| term.group = group);
+        }
     }
 
     /// Whether it is one term, perhaps negated, and not a sum of several.

@@ -9,6 +9,9 @@ use crate::plan::{Element, Flags, Graph, Id, Op, Operator, Predicate};
 /// More bits than any supported format keeps: a term this much smaller than another is lost.
 const NEGLIGIBLE_BITS: f64 = 64.0;
 
+/// One term this much larger than each other outweighs them all, even at the highest degree.
+const ROOM_BITS: f64 = 6.0;
+
 /// How many times the result a polynomial's terms may add up to, at about a unit of error each.
 const WORST_CONDITION: f64 = 4.0;
 
@@ -28,10 +31,13 @@ pub fn condition(
         tests.extend(products_are_normal(shaper, result, kind.max_exponent()));
     }
     if let Some(power) = power {
-        tests.extend(power_is_normal(shaper, &power, kind.max_exponent())?);
+        let is_harmless = is_harmless(shaper.graph, tree, power.exponent, kind.max_exponent());
+        if !is_harmless {
+            tests.extend(power_is_normal(shaper, &power, kind.max_exponent())?);
+        }
         tests.extend(power.magnitude.map(|terms| does_not_cancel(shaper, result, terms)));
-        // Where Horner's rule ends in an infinity, two halves might meet in a NaN.
-        if !tree.flags.contains(Flags::NO_INFINITIES) {
+        // A half may overflow where no step of Horner's rule does, or two may meet in a NaN.
+        if !is_harmless || !tree.flags.contains(Flags::NO_INFINITIES) {
             tests.push(test(shaper, Op::IsFinite, &[result]));
         }
     }
@@ -68,21 +74,16 @@ fn does_not_cancel(shaper: &mut Shaper, result: Timed, terms: Timed) -> Timed {
     test(shaper, Op::Compare(Predicate::AtLeast), &[size, least])
 }
 
-/// The test that the power is zero or normal, unless that does not matter.
+/// The test that the power is zero or normal, unless its base is a constant.
 fn power_is_normal(
     shaper: &mut Shaper,
     &Power { base, exponent, .. }: &Power,
     max_exponent: i32,
 ) -> Result<Option<Timed>, OutOfRange> {
-    let tree = shaper.tree;
-    // The power is normal while the variable's magnitude is within 2^-reach and 2^reach.
-    let reach = (max_exponent - 1) / exponent as i32;
+    let reach = reach(exponent, max_exponent);
     let (low, high) = (2f64.powi(-reach), 2f64.powi(reach));
     if let Some(value) = shaper.graph[shaper.graph[base.id].operands[0]].float_value() {
         return if (low..=high).contains(&value.abs()) { Ok(None) } else { Err(OutOfRange) };
-    }
-    if is_harmless(shaper.graph, tree, exponent, reach.into(), max_exponent.into()) {
-        return Ok(None);
     }
     let [zero, low, high] = [0.0, low, high].map(|value| shaper.constant(Op::float(value)));
     let size = shaper.magnitude(base);
@@ -93,13 +94,20 @@ fn power_is_normal(
     Ok(Some(test(shaper, Op::Join(Operator::And), &[no_underflow, not_huge])))
 }
 
+/// The power is normal while the variable's magnitude is within 2^-reach and 2^reach.
+fn reach(exponent: usize, max_exponent: i32) -> i32 {
+    (max_exponent - 1) / exponent as i32
+}
+
 /// Adds an operation whose result is true or false in each of the tree's lanes.
 fn test(shaper: &mut Shaper, op: Op, operands: &[Timed]) -> Timed {
     shaper.push_typed(op, shaper.tree.ty.of(Element::Int(1)), operands)
 }
 
-/// Whether constant coefficients make the result the same outside the range as inside it.
-fn is_harmless(graph: &Graph, tree: &Tree, exponent: usize, reach: f64, max_exponent: f64) -> bool {
+/// Whether constant coefficients show that no part leaves the range unless the whole does too, or
+/// the part does not matter.
+fn is_harmless(graph: &Graph, tree: &Tree, exponent: usize, max_exponent: i32) -> bool {
+    let (reach, max_exponent) = (f64::from(reach(exponent, max_exponent)), f64::from(max_exponent));
     // The binary logarithms of the coefficients from the first power up.
     let sizes = tree.levels[1..].iter().map(|terms| match terms[..] {
         [] => Some(f64::NEG_INFINITY),
@@ -110,10 +118,13 @@ fn is_harmless(graph: &Graph, tree: &Tree, exponent: usize, reach: f64, max_expo
     let terms_at = |x: f64| sizes.iter().zip(1..).map(move |(size, n)| size + x * f64::from(n));
     let largest = |terms: &[f64]| terms.iter().copied().fold(f64::NEG_INFINITY, f64::max);
 
-    // Above the range the leading term outweighs the rest, and overflows in any shape.
-    let above: Vec<f64> = terms_at(reach).collect();
+    // Where the power or a term before the last step nears overflow, the leading term outweighs
+    // the rest, and overflows in any shape.
+    let nears_overflow = |(size, n): (&f64, i32)| (max_exponent - ROOM_BITS - size) / f64::from(n);
+    let first = sizes.iter().zip(0..).map(nears_overflow).fold(reach, f64::min);
+    let above: Vec<f64> = terms_at(first).collect();
     let (leading, rest) = above.split_last().expect("a polynomial has a degree");
-    let overflows = tree.ty.bits() <= 64 && *leading > largest(rest).max(max_exponent) + 6.0;
+    let overflows = tree.ty.bits() <= 64 && *leading > largest(rest).max(max_exponent) + ROOM_BITS;
     // Below it, the terms that need the power vanish beside a lower one.
     let below: Vec<f64> = terms_at(-reach).collect();
     let (lower, needing) = below.split_at(exponent - 1);

@@ -109,7 +109,10 @@ impl Polynomial<'_, '_> {
             let split = levels.start + length;
             // Horner's first step may cancel exactly, as in `x - 1`, so a float's is kept.
             let parts_first_step = split + 1 == self.levels.len() && length > 1;
-            if length > self.limit || parts_first_step && self.shaper.tree.rounds() {
+            // So is its last, since in `(1 + x) + x^2 * ...` a small square is always rounded away.
+            let parts_last_step = levels.start == 0 && length > 1;
+            let parts_step = parts_first_step || parts_last_step;
+            if length > self.limit || parts_step && self.shaper.tree.rounds() {
                 continue;
             }
             let low = self.best_split(levels.start..split).0;

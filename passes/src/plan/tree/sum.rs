@@ -22,7 +22,7 @@ pub struct Part {
 /// Joins `terms` with about `width` partial results open at once.
 pub fn build(shaper: &mut Shaper, terms: &[Term], width: u32) -> Option<Part> {
     let mut parts: Vec<Part> = Vec::with_capacity(terms.len());
-    for group in terms.chunk_by(|a, b| a.pair.is_some() && a.pair == b.pair) {
+    for group in terms.chunk_by(|a, b| a.group.is_some() && a.group == b.group) {
         let members: SmallVec<[_; 2]> = group.iter().map(|term| Part::of(shaper, term)).collect();
         parts.extend(members.into_iter().reduce(|a, b| join(shaper, a, b)));
     }

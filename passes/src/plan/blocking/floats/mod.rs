@@ -5,7 +5,8 @@
 //!
 //! - One state passes from block to block, and all else is a sum over consecutive iterations
 //!   ([`sums`]). Each such sum is a difference of the original's states, so none is much larger.
-//! - The sums are in a wider format where vectors have one ([`format`]).
+//! - The sums are in a wider format where vectors have one ([`format`]). Otherwise a single
+//!   variable carries what its rounding lost.
 //! - A guard admits only feedback that cannot magnify what rounding is left ([`damping`]).
 //! - A loop that takes differences with its state is left alone ([`differences`]).
 //! - A block is given up, for the original's code to run, if its results are not finite, or if the
@@ -37,6 +38,8 @@ pub struct Floats<'a> {
     powers: Vec<Matrix>,
     /// The state at the start of a block, in every lane.
     start: Vec<Id>,
+    /// What rounding took off that state, if it is slow to forget and has no wider format.
+    residue: Option<Id>,
 }
 
 /// Refuses one of `all` the loop's systems if no shape of block would keep it accurate.
@@ -107,7 +110,12 @@ impl<'a> Floats<'a> {
             let first = program.splat(first, block.width);
             program.phi(first)
         });
-        Ok(Self { system, algebra, powers, start: start.collect() })
+        let start: Vec<Id> = start.collect();
+        let residue = cancellation::is_possible(program, system).then(|| {
+            let zero = program.number(program.ty(start[0]), 0);
+            program.phi(zero)
+        });
+        Ok(Self { system, algebra, powers, start, residue })
     }
 
     /// Adds one block's work, and returns the operation that gives the block up. This loads, so the
@@ -119,15 +127,20 @@ impl<'a> Floats<'a> {
         let count = block.parts();
         let part = |part| inputs.iter().map(|&input| block.vector(input, part)).collect();
         let parts: Vec<Vec<Id>> = (0..count).map(part).collect();
-        // Two parts at an odd distance are not both at a tone's zeros.
-        let sampled = [0, ((parts.len() / 2) | 1).min(parts.len() - 1)];
-        let sample = sampled.map(|part| parts[part][0]);
-        let is_watched = cancellation::is_possible(&block.body.program, self.system);
         let sums = Sums { algebra: self.algebra, powers: &self.powers };
+        let firsts = |parts: &[Vec<Id>]| Vec::from_iter(parts.iter().map(|part| part[0]));
+        let mut watched = self.residue.map(|_| firsts(&parts));
         let (total, mut results) = match self.system.mode {
-            Mode::Reduce | Mode::Leap => (sums.total(block, parts, is_watched), Vec::new()),
+            Mode::Reduce | Mode::Leap if watched.is_some() && count > 1 => {
+                let halves = sums.halve(block, &parts);
+                // These are the first values of a plain sum to be rounded, and half as many.
+                watched = if self.system.is_identity { Some(firsts(&halves)) } else { watched };
+                (sums.total(block, halves), Vec::new())
+            }
+            Mode::Reduce | Mode::Leap => (sums.total(block, parts), Vec::new()),
             Mode::Scan | Mode::Generate => {
-                let (total, states) = sums.scan(block, &self.start, parts);
+                let residue = self.residue.filter(|_| self.system.is_identity);
+                let (total, states) = sums.scan(block, &self.start, residue, parts);
                 (total, self.provide(block, &states))
             }
         };
@@ -143,11 +156,12 @@ impl<'a> Floats<'a> {
         let sum = |a, b| program.binary(Op::Join(Operator::Add), a, b);
         let sum = results.into_iter().reduce(sum).expect("a system has a variable");
         let mut is_good = program.flagged(Op::IsFinite, &[sum], Flags::empty());
-        if is_watched {
+        if let Some(inputs) = watched {
             let is_mild =
-                cancellation::is_mild(program, self.algebra, self.powers[0][0][0], sample, next[0]);
-            is_good = program.binary(Op::Join(Operator::And), is_good, is_mild);
+                cancellation::is_mild(block, self.algebra, &self.powers, &inputs, next[0]);
+            is_good = block.body.program.binary(Op::Join(Operator::And), is_good, is_mild);
         }
+        let program = &mut block.body.program;
         // The original does not branch on its inputs, which may be poison.
         let is_good = program.in_all_lanes(is_good);
         let is_good = program.freeze(is_good);
@@ -189,11 +203,12 @@ impl<'a> Floats<'a> {
     ///
     /// Rounding a power that is near one would lose much of its distance from one, which is all
     /// that a slow average forgets by. So such a power is applied as `state + (power - 1) * state`.
+    /// What that last add rounds off goes into the next block's change, as in Kahan's sum.
     fn advance(&self, program: &mut Program, total: &[Id]) -> Vec<Id> {
         let (algebra, power) = (self.algebra, &self.powers[self.powers.len() - 1]);
-        if self.system.is_identity || power.len() > 1 || self.is_widened() {
+        let Some(residue) = self.residue else {
             return algebra.apply(program, power, &self.start, total);
-        }
+        };
         let power = power[0][0];
         let [zero, one] = [0, 1].map(|value| program.number(algebra.precise, value));
         let whole = match program.estimate(power) {
@@ -209,8 +224,17 @@ impl<'a> Floats<'a> {
         let exact_whole = program.convert(whole, algebra.precise.element);
         let rest = program.binary(Op::Sub, power, exact_whole);
         let change = algebra.apply(program, &vec![vec![rest]], &self.start, total)[0];
-        // Some back ends would multiply out the two steps again.
-        let change = program.op(Op::Pin, program.ty(change), &[change]);
-        algebra.apply(program, &vec![vec![whole]], &self.start, &[change])
+        // Some back ends would regroup these steps whatever their flags say.
+        let pin = |program: &mut Program, id| program.op(Op::Pin, program.ty(id), &[id]);
+        let change = pin(program, change);
+        let change = program.binary(Op::Join(Operator::Add), change, residue);
+        let change = pin(program, change);
+        let next = algebra.apply(program, &vec![vec![whole]], &self.start, &[change])[0];
+        let (less, rounded) = (program.binary(Op::Sub, zero, exact_whole), pin(program, next));
+        let applied = algebra.apply(program, &vec![vec![less]], &self.start, &[rounded])[0];
+        let applied = pin(program, applied);
+        let lost = program.binary(Op::Sub, change, applied);
+        program.feed(&[residue], [lost]);
+        vec![next]
     }
 }

@@ -4,10 +4,10 @@
 //! join as `A^n * earlier + later`, where the later one covers `n` iterations. Each value here is a
 //! list with an entry for each variable.
 
-use crate::plan::Id;
 use crate::plan::blocking::algebra::{Algebra, Matrix};
 use crate::plan::blocking::block::Block;
 use crate::plan::blocking::program::Program;
+use crate::plan::{Id, Op, Operator};
 
 pub struct Sums<'a> {
     pub algebra: Algebra,
@@ -16,18 +16,21 @@ pub struct Sums<'a> {
 }
 
 impl Sums<'_> {
-    /// The sum over the whole block, in every lane, given the inputs of each part.
+    /// Joins each two parts lane by lane. That takes no shuffle but skips over iterations, so the
+    /// inputs must be watched for cancelling.
+    pub fn halve(&self, block: &mut Block, parts: &[Vec<Id>]) -> Vec<Vec<Id>> {
+        let (power, program) = (self.power(block.width), &mut block.body.program);
+        parts.chunks(2).map(|pair| self.algebra.apply(program, power, &pair[0], &pair[1])).collect()
+    }
+
+    /// The sum over the whole block, in every lane, given the inputs of each part or their halving.
     ///
-    /// Each round joins neighbours from two vectors at once, so the work halves with each. If the
-    /// inputs are `watched` for cancelling, the first round may skip over iterations and join whole
-    /// parts, which takes no shuffle.
-    pub fn total(&self, block: &mut Block, mut parts: Vec<Vec<Id>>, watched: bool) -> Vec<Id> {
+    /// Each round joins neighbours from two vectors at once, so the work halves with each.
+    pub fn total(&self, block: &mut Block, mut parts: Vec<Vec<Id>>) -> Vec<Id> {
         let width = block.width;
         let mut powers: Vec<&Matrix> = self.powers[..self.powers.len() - 1].iter().collect();
-        if watched && parts.len() > 1 {
-            let (power, program) = (powers.remove(width.ilog2() as usize), &mut block.body.program);
-            let join = |pair: &[Vec<Id>]| self.algebra.apply(program, power, &pair[0], &pair[1]);
-            parts = parts.chunks(2).map(join).collect();
+        if parts.len() < block.parts() as usize {
+            powers.remove(width.ilog2() as usize);
         }
         for (round, power) in (0..).zip(powers) {
             let join = |pair: &[Vec<Id>]| {
@@ -52,13 +55,15 @@ impl Sums<'_> {
         parts.remove(0)
     }
 
-    /// The same total, and the states after each part's iterations if the block begins at `start`.
+    /// The same total, and the states after each part's iterations if the block begins at `start`,
+    /// or for a plain sum at that and its `residue`.
     ///
-    /// All that follows a lane adds to that lane's very sum, so a sum of positive numbers never falls.
+    /// All that follows a lane adds to that lane's very sum, so sums of positives never fall.
     pub fn scan(
         &self,
         block: &mut Block,
         start: &[Id],
+        residue: Option<Id>,
         parts: Vec<Vec<Id>>,
     ) -> (Vec<Id>, Vec<Vec<Id>>) {
         let (algebra, width) = (self.algebra, block.width);
@@ -76,6 +81,9 @@ impl Sums<'_> {
                 sums = algebra.apply(program, by_lane, &before, &sums);
                 whole = algebra.apply(program, by_part, &before, &whole);
             }
+            if let Some(residue) = residue {
+                sums[0] = program.binary(Op::Join(Operator::Add), sums[0], residue);
+            }
             let from_start = self.times_power(program, by_lane, part * width);
             states.push(algebra.apply(program, &from_start, start, &sums));
             total = Some(whole);
@@ -83,8 +91,8 @@ impl Sums<'_> {
         (total.expect("a block has a part"), states)
     }
 
-    /// The sum from a part's first iteration to each lane's. In groups of 2, 4, ... lanes, the later
-    /// half takes in the last sum of the earlier half.
+    /// The sum from a part's first iteration to each lane's. In groups of 2, 4, ... lanes, the
+    /// later half takes in the last sum of the earlier half.
     fn scan_lanes(&self, block: &mut Block, lanes: &[Matrix], mut sums: Vec<Id>) -> Vec<Id> {
         let (algebra, width) = (self.algebra, block.width);
         let zero = block.body.program.number(algebra.ty.widened(width), 0);
