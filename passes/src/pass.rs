@@ -45,6 +45,8 @@ pub enum Point {
 #[derive(Clone)]
 pub struct Placement {
     pub point: Point,
+    /// Whether a run at [`Point::Last`] is sure to follow.
+    pub has_sequel: bool,
     /// Set once the pipeline is complete, which is after its early passes have been made.
     pub permissions: Arc<OnceLock<Permissions>>,
 }

@@ -53,7 +53,8 @@ impl Hook {
             permissions.get_or_init(|| read_permissions(level, &text));
         }
         let at = |point, phase| {
-            let placement = Placement { point, permissions: permissions.clone() };
+            let has_sequel = self == Self::VectorizerStart;
+            let placement = Placement { point, has_sequel, permissions: permissions.clone() };
             guarded(|| pipeline::automatic(&placement, phase))
         };
         match self {

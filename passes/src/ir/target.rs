@@ -59,10 +59,16 @@ impl Function {
         FAMILIES.iter().find(|it| matches(it.1)).map_or(Family::Unknown, |it| it.0)
     }
 
-    /// Whether a select that is marked `unpredictable` is sure not to become a branch.
-    pub fn heeds_unpredictable(&self) -> bool {
+    pub fn is_x86_64(&self) -> bool {
+        self.triple().starts_with("x86_64")
+    }
+
+    /// Whether a select of this width that is marked `unpredictable` is sure not to become a
+    /// branch. The x86 back end loses the mark when it widens or splits one.
+    pub fn heeds_unpredictable(&self, bits: u32) -> bool {
         let is_old = cfg!(any(feature = "llvm14", feature = "llvm15", feature = "llvm16"));
-        !(is_old && self.family() == Family::X86)
+        let is_word = bits == 32 || bits == 64 && self.is_x86_64();
+        self.family() != Family::X86 || is_word && !is_old
     }
 
     /// A processor of the module's target; none if this LLVM lacks its back end.

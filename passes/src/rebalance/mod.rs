@@ -68,6 +68,7 @@ struct Rebalance {
 #[derive(Clone, Copy)]
 struct Round<'a> {
     point: Option<Point>,
+    has_sequel: bool,
     permissions: Permissions,
     /// None for a module without a target, and for a datapath.
     hardware: Option<&'a Hardware>,
@@ -81,6 +82,7 @@ impl FunctionPass for Rebalance {
         let point = self.placement.as_ref().map(|it| it.point);
         let permissions = self.placement.as_ref().and_then(|it| it.permissions.get().copied());
         let permissions = permissions.unwrap_or(Permissions::ALL);
+        let has_sequel = self.placement.as_ref().is_some_and(|it| it.has_sequel);
         let datapath = self.datapath.as_ref();
         if abstain::is_switched_off(function, point)
             || datapath.is_none() && abstain::is_for_gpu(function)
@@ -93,8 +95,14 @@ impl FunctionPass for Rebalance {
         }
         let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
         for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
-            let round =
-                Round { point, permissions, hardware: hardware.as_ref(), datapath, is_first };
+            let round = Round {
+                point,
+                has_sequel,
+                permissions,
+                hardware: hardware.as_ref(),
+                datapath,
+                is_first,
+            };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
             if self.loops && datapath.is_none() && (is_first || point.is_none()) {
                 loops::rebalance(function, round, self.max_growth);

@@ -1,7 +1,7 @@
 //! Writes one planned node as IR.
 
 use crate::ir::{Builder, Family, Instruction, Opcode, Value};
-use crate::plan::{Cast, Element, Graph, Id, Node, Op, Operator, Predicate, Type};
+use crate::plan::{Cast, Element, Graph, Id, Lanes, Node, Op, Operator, Predicate, Type};
 use crate::read::classify;
 use crate::read::region::Values;
 
@@ -21,13 +21,33 @@ pub fn node<'f>(
     } else {
         let operands = node.operands.iter().map(|&id| operand(builder, graph, values, id));
         let operands: smallvec::SmallVec<[_; 4]> = operands.collect();
-        match node.origin {
-            Some(origin) => copy(builder, values.instruction(origin), node, &operands),
-            None => fresh(builder, node, &operands),
+        let write = |node: &Node, operands: &[Value<'f>]| match node.origin {
+            Some(origin) => copy(builder, values.instruction(origin), node, operands),
+            None => fresh(builder, node, operands),
+        };
+        match node.ty.lanes {
+            Lanes::Fixed(count) if is_wide_division(node) && !builder.function().is_x86_64() => {
+                let scalar = Node { ty: node.ty.scalar(), ..node.clone() };
+                let insert = |vector, lane| {
+                    let operands = [0, 1].map(|index| builder.extract(operands[index], lane));
+                    let result = write(&scalar, &operands);
+                    // Without a pin, LLVM would make a vector of them again.
+                    let pinned = result.as_instruction().map(|_| pin(builder, result, scalar.ty));
+                    builder.insert(vector, lane, pinned.unwrap_or(result))
+                };
+                (0..count).fold(builder.poison(builder.ty(node.ty)), insert)
+            }
+            _ => write(node, &operands),
         }
     };
     values.set(id, value);
     value
+}
+
+/// Back ends divide such a scalar by a constant with multiplications. For a vector, all but that of
+/// x86-64 may call or really divide.
+fn is_wide_division(node: &Node) -> bool {
+    matches!(node.op, Op::Divide { .. }) && node.ty.is_int() && node.ty.bits() > 32
 }
 
 /// The value of a node that is written or constant.

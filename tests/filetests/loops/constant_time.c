@@ -34,6 +34,10 @@ LOOP(polynomial, uint32_t) { return ((((((in[0] * k + in[1]) * k + in[2]) * k + 
 LOOP(chosen, uint64_t) { EACH s = s * 1000003 + (in[i] > 999 ? 77 : k); return s; }
 LOOP(late_choice, uint64_t) { EACH s = (s * k > in[i] ? k : 77) + s * s + in[i] * k + in[i + 1] + in[i + 2] + in[i + 3]; return s; }
 LOOP(peak, uint64_t) { EACH out[i] = s = in[i] > s ? in[i] : s; return s; }
+LOOP(clamped, uint32_t) { EACH { uint32_t z = (in[i] * k >> 7) * k; s = s * s + (z < k ? z : k) + in[i + 1] + (in[i] ^ in[i + 1]) + (in[i] >> 2) + (in[i + 1] >> 3); } return s; }
+LOOP(capped, uint32_t) { EACH { uint32_t z = in[i] * k * in[i + 1]; s = (s * 3 + (uint8_t)(z < 1000 ? z : 1000)) % 65521; } return s; }
+LOOP(narrow, uint16_t) { EACH s = s * 31 + ((uint16_t)(in[i] * k) > n ? k : 77); return s; }
+LOOP(beside, uint64_t) { uint64_t m = 0; EACH m = m > out[i] * k ? m : out[i] * k, s = s * 31 + out[i]; return s ^ m; }
 LOOP(leaky, uint64_t) { return out[s & 7]; }
 
 uint16_t secret[1100];
@@ -46,5 +50,6 @@ int main(void) {
 #define CALL(name) sink = name(secret[0], secret[1], secret + 2, (void *)out, n)
     CALL(modular), CALL(checksum), CALL(stream), CALL(keyed);
     CALL(keyed_scan), CALL(chosen), CALL(polynomial), CALL(peak), CALL(late_choice), CALL(leaky);
+    CALL(clamped), CALL(capped), CALL(narrow), CALL(beside);
   }
 }

@@ -5,7 +5,7 @@
 ; CHECK-NOT:  trunc nsw
 ; CHECK:      blocked.join:
 
-target triple = "x86_64-unknown-linux-gnu"
+target triple = "aarch64-unknown-linux-gnu"
 
 define i32 @f(ptr noalias %in, ptr noalias %out, i64 %n) {
 entry:

@@ -251,15 +251,16 @@ fn live_sections(program: &Program, roots: impl Iterator<Item = Id>) -> [Vec<Id>
     sections
 }
 
-/// Refuses new operations of which the back end would make a call, or a branch on data.
+/// Refuses operations of which the back end would make a new call, or a branch on data.
 fn check_lowering(
     program: &Program,
     machine: Machine,
     sections: [&Vec<Id>; 4],
 ) -> Result<(), Refusal> {
-    for &id in sections.into_iter().flatten().filter(|&&id| program.graph[id].origin.is_none()) {
+    for &id in sections.into_iter().flatten() {
         let (node, section) = (&program.graph[id], program.section(id));
-        if section != Section::Constant && machine.calls_for(&program.graph, node) {
+        let is_new = node.origin.is_none() && section != Section::Constant;
+        if is_new && machine.calls_for(&program.graph, node) {
             return Err(Refusal::Emulated);
         }
         if section == Section::Body && machine.may_branch_for(node) {

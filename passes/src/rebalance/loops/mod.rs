@@ -65,7 +65,7 @@ pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
             if let Ok(planned) = verdict {
                 function.set_attribute(GROWTH, &(growth + planned.blocked.size()).to_string());
                 let entrance = write::write(function, planned);
-                if let Some(entrance) = entrance.filter(|_| stage == Stage::BeforeVectorizer) {
+                if let Some(entrance) = entrance.filter(|_| round.has_sequel) {
                     anchor::add(function, entrance);
                 }
                 break;
