@@ -7,7 +7,7 @@ const LOOPS: &str = include_str!("loops.ll");
 const INPUT: u64 = 0x10000;
 const OUTPUT: u64 = 0x20000;
 /// The trip counts that are tried in search of the blocks, and how many more follow.
-const LONGEST: u64 = 512;
+const TRIPS: [u64; 11] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 288, 512];
 const BEYOND: [u64; 2] = [1, 7];
 
 fn prove_at(pair: &Pair, trips: u64, output: u64) -> bool {
@@ -20,8 +20,7 @@ fn prove_at(pair: &Pair, trips: u64, output: u64) -> bool {
 fn prove_all(attributes: &str) {
     let module = LOOPS.replace("nounwind", attributes);
     for pair in prove::rebalanced(&module) {
-        let mut counts = (0..=LONGEST.ilog2()).map(|exponent| 1 << exponent);
-        let trips = counts.find(|&trips| prove_at(&pair, trips, OUTPUT));
+        let trips = TRIPS.into_iter().find(|&trips| prove_at(&pair, trips, OUTPUT));
         let trips = trips.unwrap_or_else(|| panic!("{} never reaches a block", pair.name));
         for more in BEYOND {
             assert!(prove_at(&pair, trips + more, OUTPUT));

@@ -179,6 +179,7 @@ fn term(instruction: &Instruction, operands: &[Value], ty: Scalar) -> String {
         "fneg" => format!("(- {a})"),
         "fabs" => format!("(ite (< {a} 0.0) (- {a}) {a})"),
         "fmuladd" => format!("(+ (* {a} {b}) {c})"),
+        "uitofp" if operands[0].ty.bits() == 1 => format!("(ite (= {a} #b1) 1.0 0.0)"),
         "zext" => format!("((_ zero_extend {added}) {a})"),
         "sext" => format!("((_ sign_extend {added}) {a})"),
         "trunc" => format!("((_ extract {} 0) {a})", ty.bits() - 1),
