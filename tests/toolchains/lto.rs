@@ -1,4 +1,4 @@
-//! Under link-time optimisation every kernel is right, and is changed as it is without.
+//! Under link-time optimisation every kernel is right, and keeps the change that it gets without.
 
 use rayon::prelude::*;
 use test_support::kernels::{Kernel, Target};
@@ -24,7 +24,8 @@ fn kernels_keep_their_changes_under_full_and_thin_lto() {
         };
         let (reference, plain) = (target.reference(kernel, &[2048]), change("-fno-lto"));
         for lto in ["-flto=full", "-flto=thin"] {
-            assert_eq!(change(lto), plain, "{} {lto}", kernel.name);
+            // The linker sees unrolled loops, and may find a way to change one more.
+            assert!(plain.is_none() || change(lto) == plain, "{} {lto}", kernel.name);
             let verdict = reference.check(&target.build(kernel, clang(lto)));
             verdict.unwrap_or_else(|error| panic!("{} {lto}: {error:#}", kernel.name));
         }

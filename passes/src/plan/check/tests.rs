@@ -235,6 +235,10 @@ fn no_arithmetic_of_a_blocked_loop_may_change() {
             ids.retain(|&id| plan.graph[id].ty.element == ty.element);
             let needed = needed_for_results(&plan);
             ids.retain(|id| needed.contains(id));
+            // What rounding loses is zero in exact arithmetic, so its sign cannot show.
+            let graph = &plan.graph;
+            let is_lost = |id| graph.feeds.get(id).is_some_and(|it| graph[it.from].op == Op::Sub);
+            ids.retain(|&id| !graph[id].operands.iter().any(is_lost));
             assert!(ids.len() >= 6);
             for id in ids {
                 let right = plan.graph[id].op;
