@@ -25,7 +25,8 @@ pub enum Role {
 pub trait FunctionPass {
     fn run(&self, function: &mut Function);
 
-    /// Called in place of `run` for a function that `optnone` or bisection keeps from a named rewriter.
+    /// Called in place of `run` for a function that `optnone` or bisection keeps from a named
+    /// rewriter.
     fn skip(&self, _function: &Function) {}
 
     /// Called after the module's last function. An error ends the host.

@@ -34,7 +34,8 @@ thread_local! {
 }
 
 impl Hook {
-    /// The passes to add here at `-O{level}`. LLVM must call the hooks in the order of its pipeline.
+    /// The passes to add here at `-O{level}`. LLVM must call the hooks in the order of its
+    /// pipeline.
     ///
     /// # Safety
     /// `modules` is the live module pass manager that is being built, or null at a hook that
@@ -64,7 +65,8 @@ impl Hook {
             Self::VectorizerStart => at(Point::BeforeVectorizers, Phase::Optimizing),
             _ if !is_pre_link => at(Point::Last, Phase::Optimizing),
             _ if LINKER_LOADS_PLUGINS => at(Point::Last, Phase::PreLink),
-            // The vectorisers are still to come, so only the early run fits; then the listed passes.
+            // The vectorisers are still to come, so only the early run fits; then the listed
+            // passes.
             _ => {
                 let mut passes = at(Point::BeforeVectorizers, Phase::Optimizing);
                 passes.extend(at(Point::Last, Phase::Unoptimized));

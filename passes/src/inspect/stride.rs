@@ -18,7 +18,8 @@ pub enum Stride {
     Formula(String),
 }
 
-/// The stride of `address` in `l`, which holds it. See [`crate::read::depth`] for what may be asked.
+/// The stride of `address` in `l`, which holds it. See [`crate::read::depth`] for what may be
+/// asked.
 pub fn of<'f>(
     function: &'f Function,
     address: Value<'f>,

@@ -92,7 +92,8 @@ impl<'f> Evolution<'f> {
         Value::new(result)
     }
 
-    /// LLVM takes a divisor to be nonzero if it would otherwise be poison, which traps all the same.
+    /// LLVM takes a divisor to be nonzero if it would otherwise be poison, which traps all the
+    /// same.
     fn make_total(self, instruction: Instruction<'f>) {
         if instruction.opcode() != Opcode::LLVMUDiv || instruction.operand(1).int_value().is_some()
         {

@@ -31,7 +31,8 @@ pub enum Op {
     Cast(Cast),
     Compare(Predicate),
     Abs,
-    /// Whether a float is at most half of the largest finite one. No fast-math attribute can fold this.
+    /// Whether a float is at most half of the largest finite one. No fast-math attribute can fold
+    /// this.
     IsFinite,
     Freeze,
     /// Its operand, hidden from later passes so that they cannot regroup across it.

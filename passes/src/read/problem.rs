@@ -76,7 +76,8 @@ impl<'a, 'f> SimpleLoop<'a, 'f> {
         let memory = Memory::read(function, region, depths, &mut code).ok_or(Refusal::TooLarge)?;
         let evolution = function.evolution();
         let most_trips = evolution.most_trips(l);
-        // LLVM estimates only a loop that leaves at its end, so for others frequencies are compared.
+        // LLVM estimates only a loop that leaves at its end, so for others frequencies are
+        // compared.
         let ratio = || (function.frequency(l.header()) / function.frequency(entering)) as u32;
         let problem = Problem {
             graph: code.graph,

@@ -124,7 +124,8 @@ impl Kernel {
     fn linear(&mut self, index: usize, input: String, element: u32) -> String {
         let own = self.read_state(index);
         let count = self.states.len();
-        // Floats that only accumulate read only earlier variables, so that none grows exponentially.
+        // Floats that only accumulate read only earlier variables, so that none grows
+        // exponentially.
         let accumulates = self.one_in(3);
         let mut terms = vec![if accumulates { own } else { self.scaled(&own, 1) }];
         for other in (0..count).filter(|&other| other != index) {

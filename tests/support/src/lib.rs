@@ -38,7 +38,8 @@ pub struct Host {
 }
 
 impl Host {
-    /// Every host that the tests cover, the default first; or those that `ESPALIER_TEST_LLVM` lists.
+    /// Every host that the tests cover, the default first; or those that `ESPALIER_TEST_LLVM`
+    /// lists.
     pub fn all() -> &'static [Host] {
         static HOSTS: OnceLock<Vec<Host>> = OnceLock::new();
         HOSTS.get_or_init(|| majors().into_iter().map(Host::new).collect())

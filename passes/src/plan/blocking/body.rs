@@ -11,8 +11,8 @@ use crate::plan::{Id, Node, Op, Operator, Refusal, Traits};
 pub struct Body<'a> {
     pub problem: &'a Problem,
     pub program: Program,
-    /// Whether a block may do all its loads and then all its stores, given [`super::hazards::guard`].
-    /// Otherwise everything that touches memory keeps its order.
+    /// Whether a block may do all its loads and then all its stores, given
+    /// [`super::hazards::guard`]. Otherwise everything that touches memory keeps its order.
     pub reorders: bool,
     /// Loads that are now phis, and so cannot miss a store.
     pub forwarded: Vec<Id>,

@@ -9,7 +9,8 @@
 //! The lane's share of the state is the sum of `t[k] * v[k]`, where `v[0]` is the input's column of
 //! coefficients and `v[k + 1] = (M - d[k]) * v[k]`; by Cayley and Hamilton these end in zero. All
 //! other coefficients wait until after the loop, so a checksum of any order takes one add an order.
-//! A lane may take any element of an iteration, so a loop that its author unrolled needs no shuffle.
+//! A lane may take any element of an iteration, so a loop that its author unrolled needs no
+//! shuffle.
 
 use super::algebra::Matrix;
 use super::block::Block;

@@ -8,7 +8,8 @@
 //! | reduce | `t = M * t[-K] + b` | `state = sum of A^j * t[-j]` |
 //! | leap | nothing; each block does what `generate` does for one lane | |
 //! | generate | `state = M * state[-K] + (1 + A + ... + A^(K-1)) * b` | |
-//! | scan | `w = b`, then `w += A^n * w[-n]` for `n = 1, 2, 4, ...`, then `state = M * state[-K] + w` | |
+//! | scan | `w = b`, then `w += A^n * w[-n]` for `n = 1, 2, 4, ...`, then `state = M * state[-K] +
+//! w` | |
 
 use super::algebra::{Algebra, Matrix};
 use super::block::{Block, History};

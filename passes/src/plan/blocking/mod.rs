@@ -7,8 +7,8 @@
 //! ```
 //!
 //! Sums, hashes, generators, checksums and filters all have the form `state' = A * state + b(i)`
-//! with an invariant matrix `A`. [`system`] finds that form, [`lookahead`] or [`floats`] rewrites it
-//! so that each value depends only on one `K` iterations back, and [`block`] then runs `K`
+//! with an invariant matrix `A`. [`system`] finds that form, [`lookahead`] or [`floats`] rewrites
+//! it so that each value depends only on one `K` iterations back, and [`block`] then runs `K`
 //! iterations side by side. Every block size and width is built and costed, and the best is kept if
 //! it wins.
 
@@ -183,8 +183,8 @@ fn read<'a>(problem: &'a Problem, machine: Machine) -> Result<(Body<'a>, Vec<Sys
     }
 }
 
-/// The loop that is fastest over about `trips` iterations, if that gains enough. What it leaves over
-/// is costed as if `tail` ran it, or else the original.
+/// The loop that is fastest over about `trips` iterations, if that gains enough. What it leaves
+/// over is costed as if `tail` ran it, or else the original.
 fn best_for<'a>(
     loops: impl Iterator<Item = &'a Blocked>,
     trips: u32,

@@ -1,8 +1,8 @@
 //! Finds the float sums whose rounding is fed back, as in a filter or a running total.
 //!
-//! Feedback can magnify an error thousands of times. A regrouped sum rounds no worse, but otherwise,
-//! so its error would be a new draw that is sometimes far larger than the original's. Blocks watch
-//! for that; a tree cannot, and so is left alone.
+//! Feedback can magnify an error thousands of times. A regrouped sum rounds no worse, but
+//! otherwise, so its error would be a new draw that is sometimes far larger than the original's.
+//! Blocks watch for that; a tree cannot, and so is left alone.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};

@@ -39,7 +39,8 @@ struct Arrivals(FxHashMap<(Id, Option<Id>), Moment>);
 
 impl Fitter<'_> {
     /// Decides each of `trees`, as [`super::plan`] does. `read` lists the blocks from the one that
-    /// holds its first argument to the one that holds its second, all of which the datapath can run.
+    /// holds its first argument to the one that holds its second, all of which the datapath can
+    /// run.
     pub fn plan(
         &self,
         graph: &mut Graph,

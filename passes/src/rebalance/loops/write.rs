@@ -97,8 +97,8 @@ pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) -> Option<Ent
     afresh.filter(|_| has_others).map(|meeting| Entrance { meeting, header, latch, count })
 }
 
-/// Writes the tests and the set-up that lead to the blocks, ahead of the original. Returns the block
-/// that starts the original.
+/// Writes the tests and the set-up that lead to the blocks, ahead of the original. Returns the
+/// block that starts the original.
 fn enter<'f>(
     writer: &mut Writer<'_, 'f>,
     [preheader, header, latch]: [Block<'f>; 3],
@@ -273,7 +273,8 @@ impl<'f> Writer<'_, 'f> {
                     let initial = self.value(graph[id].operands[0]);
                     let phi = self.builder.phi(initial.ty());
                     phi.add_incoming(initial, setup);
-                    // Until the latch is there, LLVM must not take the first value for the only one.
+                    // Until the latch is there, LLVM must not take the first value for the only
+                    // one.
                     phi.add_incoming(self.builder.poison(initial.ty()), header);
                     self.values.set(id, *phi);
                     phis.push((id, phi));
