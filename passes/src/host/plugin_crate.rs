@@ -33,7 +33,7 @@ unsafe extern "C" {
     fn espalier_add_required_pass(manager: *mut c_void, hosted: *mut c_void);
 }
 
-#[llvm_plugin::plugin(name = "espalier", version = "0.1.0")]
+#[llvm_plugin::plugin(name = "espalier", version = "0.2.0")]
 fn register(builder: &mut PassBuilder) {
     start_logging();
     builder.add_function_pipeline_parsing_callback(|text, manager| {
