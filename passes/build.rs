@@ -25,6 +25,7 @@ fn main() {
         "src/ir/bridge/cleanup.cpp",
         "src/ir/bridge/edits.cpp",
         "src/ir/bridge/effects.cpp",
+        "src/ir/bridge/functions.cpp",
         "src/ir/bridge/messages.cpp",
         "src/ir/bridge/names.cpp",
         "src/ir/bridge/target.cpp",

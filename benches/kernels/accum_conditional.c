@@ -1,7 +1,7 @@
 // A sum of some elements, up to a sentinel.
 // race: f64 f64 -ffast-math
 // remark: blocked loop
-// unless: */x86-64 19/*
+// unless: 14/x86-64 19/*
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // A running maximum.
 // race: words int
 // remark: blocked loop
-// unless: */x86-64 14/x86-64-v3
+// unless: 14/x86-64 14/x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

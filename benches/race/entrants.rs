@@ -1,7 +1,7 @@
 //! The builds of one kernel that race each other.
 
 use anyhow::{Context, Result};
-use test_support::bench::{Loaded, Options, Repeat, time_kernel};
+use test_support::bench::{Loaded, Options, Repeat, Times, time_kernel};
 use test_support::kernels::{Kernel, Target};
 
 pub struct Entrants<'a> {
@@ -22,6 +22,14 @@ pub struct Lap {
     pub over_clang: f64,
     /// Its speed-up over the fastest of the others.
     pub over_best: f64,
+}
+
+/// How the calls' lengths follow from the one that is asked for.
+#[derive(Clone, Copy)]
+pub enum Lengths {
+    Fixed,
+    /// Each is drawn anew, from one up to that.
+    UpTo,
 }
 
 impl<'a> Entrants<'a> {
@@ -63,13 +71,27 @@ impl<'a> Entrants<'a> {
         Ok(Self { kernel, builds: builds.collect::<Result<_>>()? })
     }
 
-    pub fn time(&self, n: usize) -> Lap {
-        let repeats: Vec<Vec<Repeat>> = (self.builds.iter())
-            // SAFETY: every build links repeat.c, whose function has this type.
-            .map(|build| unsafe { build.functions("repeat") }.expect("the build exports `repeat`"))
+    /// The plugin's speed-up over clang alone.
+    pub fn over_clang(&self, lengths: Lengths, n: usize) -> f64 {
+        let times = self.race(&self.builds[..2], lengths, n);
+        times[0].speedup_over(&times[1]).median
+    }
+
+    fn race(&self, builds: &[Loaded], lengths: Lengths, n: usize) -> Vec<Times> {
+        let name = match lengths {
+            Lengths::Fixed => "repeat",
+            Lengths::UpTo => "repeat_varied",
+        };
+        let repeats: Vec<Vec<Repeat>> = (builds.iter())
+            // SAFETY: every build links repeat.c, whose functions have this type.
+            .map(|build| unsafe { build.functions(name) }.expect("the build exports it"))
             .collect();
         // SAFETY: the builds are loaded, and passed their check at this length.
-        let times = unsafe { time_kernel(&repeats, self.kernel.input, n) };
+        unsafe { time_kernel(&repeats, self.kernel.input, n) }
+    }
+
+    pub fn time(&self, n: usize) -> Lap {
+        let times = self.race(&self.builds, Lengths::Fixed, n);
         let [plugin, clang, gcc, unrolled] = std::array::from_fn(|build| times[build].median());
         let over = |peer| times[0].speedup_over(peer).median;
         let over_best = times[1..].iter().map(over).fold(f64::INFINITY, f64::min);

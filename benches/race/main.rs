@@ -3,7 +3,9 @@
 
 mod chart;
 mod entrants;
+mod model;
 mod report;
+mod short;
 
 use std::path::PathBuf;
 
@@ -41,8 +43,14 @@ struct Arguments {
     #[command(flatten)]
     options: Options,
     /// Time from 1 to 1,000,000 elements: six kernels, unless a filter names others
-    #[arg(long)]
+    #[arg(long, group = "mode")]
     sweep: bool,
+    /// Time runs of 1 to 64 elements, of fixed and of unpredictable lengths
+    #[arg(long, group = "mode", conflicts_with = "chart")]
+    short: bool,
+    /// Compare the cost model's predictions with the measured speed-ups
+    #[arg(long, group = "mode", conflicts_with = "chart")]
+    model: bool,
     /// Build both of clang's entrants with link-time optimisation
     #[arg(long, value_parser = ["full", "thin"])]
     lto: Option<String>,
@@ -66,7 +74,11 @@ fn main() -> Result<()> {
         .collect::<Result<_>>()?;
 
     println!("{setting}");
-    if arguments.sweep {
+    if arguments.short {
+        short::report(&field);
+    } else if arguments.model {
+        model::report(&field, options, LONG);
+    } else if arguments.sweep {
         let sweeps: Vec<_> = field.iter().map(sweep).collect();
         if let Some(path) = &arguments.chart {
             chart::sweeps(path, &setting, &sweeps)?;

@@ -1,12 +1,12 @@
 //! Prints the results as Markdown.
 
-use test_support::bench::{Table, figure};
+use test_support::bench::{Table, figure, geometric_mean};
 use test_support::kernels::Kernel;
 
 use crate::entrants::Lap;
 
-/// The class that must only not slow down.
-const KEEP: &str = "keep";
+/// The classes that must only not slow down.
+const NOT_RACED: [&str; 2] = ["failed", "keep"];
 
 /// How one kernel did.
 pub struct Standing<'a> {
@@ -35,9 +35,7 @@ fn means(set: &[Standing]) {
     let headings = ["geometric mean", "kernels", "vs clang", "vs best", "short", "worst"];
     let table = Table::start(&headings, []);
     let print = |name: &str, rows: Vec<&Standing>| {
-        let mean = |of: fn(&Standing) -> f64| {
-            (rows.iter().map(|row| of(row).ln()).sum::<f64>() / rows.len() as f64).exp()
-        };
+        let mean = |of: fn(&Standing) -> f64| geometric_mean(rows.iter().map(|row| of(row)));
         let figures = [
             mean(|row| row.long.over_clang),
             mean(|row| row.long.over_best),
@@ -52,9 +50,9 @@ fn means(set: &[Standing]) {
     for class in set.chunk_by(|a, b| a.kernel.class() == b.kernel.class()) {
         print(class[0].kernel.class(), class.iter().collect());
     }
-    let raced: Vec<_> = set.iter().filter(|row| row.kernel.class() != KEEP).collect();
+    let raced: Vec<_> = set.iter().filter(|row| !NOT_RACED.contains(&row.kernel.class())).collect();
     if (1..set.len()).contains(&raced.len()) {
-        print("all but keep", raced);
+        print("all that can gain", raced);
     }
     print("all", set.iter().collect());
 }
@@ -69,6 +67,6 @@ pub fn sweep(kernel: &Kernel, laps: &[Lap]) {
     }
 }
 
-fn ratio(value: f64) -> String {
+pub fn ratio(value: f64) -> String {
     format!("{value:.2}")
 }

@@ -38,6 +38,8 @@ pub trait FunctionPass {
 /// A place in LLVM's default pipelines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Point {
+    /// The last place before the vectorisers where a pass may add functions.
+    Early,
     BeforeVectorizers,
     Last,
 }
@@ -46,10 +48,14 @@ pub enum Point {
 #[derive(Clone)]
 pub struct Placement {
     pub point: Point,
-    /// Whether a run at [`Point::Last`] is sure to follow.
-    pub has_sequel: bool,
     /// Set once the pipeline is complete, which is after its early passes have been made.
-    pub permissions: Arc<OnceLock<Permissions>>,
+    pub pipeline: Arc<OnceLock<Pipeline>>,
+}
+
+pub struct Pipeline {
+    /// The points that it has. Hosts and kinds of link-time optimisation differ in that.
+    pub points: Vec<Point>,
+    pub permissions: Permissions,
 }
 
 /// What the compiler's flags let its own loop passes do, and so this plugin's too.

@@ -4,7 +4,7 @@
 use std::env;
 use std::sync::Once;
 
-use crate::ir::Function;
+use crate::ir::{Function, Reach};
 use crate::parameters::Parameters;
 use crate::pass::{Entry, FunctionPass, Placement, Point, Role};
 use crate::{PASSES, rebalance, report};
@@ -43,8 +43,10 @@ impl Scheduled {
                 explain_optnone(entry.name, function);
                 self.pass.skip(function);
             }
-        } else if self.is_required && !function.bisection_allows(entry.name) {
-            // LLVM bisects only the passes that it may skip.
+        } else if (self.is_required || function.reach() == Reach::Module)
+            && !function.bisection_allows(entry.name)
+        {
+            // LLVM bisects only the function passes that it may skip.
             self.pass.skip(function);
         } else {
             self.pass.run(function);

@@ -23,6 +23,8 @@ const CHANGED: [&str; 13] = [
     "exponential_1",
     "polynomial_1",
 ];
+/// Those of them that compute two variables, which is declined where there is no wider format.
+const ONLY_IN_FLOAT: [&str; 2] = ["transposed_2", "sections_2"];
 
 #[test]
 fn floats_keep_the_promise() {
@@ -68,7 +70,7 @@ fn sweep(sample: &str, seeds: &[u32], length: u32) {
             let mut sweep = Command::new(folder.path().join("sweep"));
             cases += &run(sweep.args([seed, &length].map(u32::to_string))).stdout;
         }
-        for form in CHANGED {
+        for form in CHANGED.iter().filter(|it| sample == "float" || !ONLY_IN_FLOAT.contains(it)) {
             assert!(
                 cases.contains(&format!("ok {form} ")),
                 "{sample} {form} is unchanged at {arch}"

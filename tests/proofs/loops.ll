@@ -236,4 +236,40 @@ exit:
   ret i8 %result
 }
 
+define i8 @state_in_a_cell(i64 %n, ptr %in, ptr %out) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %at = getelementptr i8, ptr %in, i64 %i
+  %x = load i8, ptr %at
+  %s = load i8, ptr %out
+  %m = mul i8 %s, 31
+  %next = add i8 %m, %x
+  store i8 %next, ptr %out
+  %j = add i64 %i, 1
+  %more = icmp ne i64 %j, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i8 %next
+}
+
+define i8 @three_back(i64 %n, ptr %in) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %j, %loop ]
+  %at = getelementptr i8, ptr %in, i64 %i
+  %x = load i8, ptr %at
+  %after = getelementptr i8, ptr %at, i64 3
+  %y = load i8, ptr %after
+  %next = add i8 %x, %y
+  store i8 %next, ptr %after
+  %j = add i64 %i, 1
+  %more = icmp ne i64 %j, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i8 %next
+}
+
 attributes #0 = { nounwind }

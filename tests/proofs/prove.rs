@@ -28,13 +28,13 @@ pub struct Pair {
     pub is_changed: bool,
 }
 
-/// Runs the real pass on a module.
+/// Runs the real pass on a module. As a function pass, it leaves each fast path in its caller.
 pub fn rebalanced(module: &str) -> Vec<Pair> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, module).unwrap();
     let print =
         |pipeline| run(Host::default_host().opt(pipeline).arg("-S").arg(file.path())).stdout;
-    pairs(&print("verify"), &print("rebalance-adds"))
+    pairs(&print("verify"), &print("function(rebalance-adds)"))
 }
 
 pub fn pairs(old: &str, new: &str) -> Vec<Pair> {

@@ -55,3 +55,25 @@ fn a_section_turns_the_pass_off() {
     let off = hash(r#"#[unsafe(link_section = ".text.espalier_off")]"#);
     assert!(off.contains("espalier-off") && !off.contains("blocked"), "{off}");
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_generic_rust_program_dispatches_and_is_right_on_any_processor() {
+    let installed = Installed::under("prefix");
+    let [source, program] = ["predict.rs", "predict"].map(|it| installed.scratch.path().join(it));
+    fs::write(&source, include_str!("predict.rs")).unwrap();
+    let build = |flags: &[String]| {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["-O", "-Ccodegen-units=1", "-o"]).args([&program, &source]).args(flags);
+        run(rustc.env("RUSTC_BOOTSTRAP", "1").env("RUST_LOG", "passes=info")).stderr
+    };
+    build(&[]);
+    let expected = run(&mut Command::new(&program)).stdout;
+    let log = build(&shlex::split(&run(installed.flags().arg("rustc")).stdout).unwrap());
+    assert_has(&log, "on a processor with AVX2");
+    assert_has(&log, "if its order is 2");
+    for processor in ["Nehalem", "max"] {
+        let mut qemu = Command::new("qemu-x86_64");
+        assert_eq!(run(qemu.args(["-cpu", processor]).arg(&program)).stdout, expected);
+    }
+}

@@ -1,7 +1,7 @@
 // Two moments and the peak of a series that ends early at a missing value.
 // race: f64 f64 -ffast-math
 // remark: blocked loop
-// unless: */x86-64
+// unless: 14/x86-64
 #include <stddef.h>
 
 #define MISSING (-9999.0)

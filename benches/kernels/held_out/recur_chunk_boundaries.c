@@ -1,6 +1,7 @@
 // Counts the places where a rolling hash of the last sixteen bytes has its top bits clear.
 // race: bytes int
 // remark: blocked loop
+// unless: 14/x86-64
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // A fourth-order Fletcher checksum of 32-bit words, kept in an array.
 // race: words int
 // remark: blocked loop
-// unless: */x86-64 */aarch64
+// unless: 14/x86-64 */aarch64
 #include <stddef.h>
 #include <stdint.h>
 

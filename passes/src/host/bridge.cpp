@@ -21,14 +21,21 @@ struct Manager {
 };
 
 // Rust's enums of the same names.
-enum class Hook : uint8_t { VectorizerStart, OptimizerLast, PreLinkLast, FullLtoLast };
+enum class Hook : uint8_t {
+  OptimizerEarly,
+  VectorizerStart,
+  OptimizerLast,
+  PreLinkLast,
+  FullLtoLast
+};
+enum class Reach : uint8_t { Function, Module };
 enum class Change : uint8_t { Nothing, Instructions, Blocks };
 
 extern "C" {
 bool espalier_parse_pass(Text Name, Manager *To);
 void espalier_extend_pipeline(Hook Where, unsigned Level, Manager *To, ModulePassManager *Modules);
 Text espalier_pass_name(size_t Slot);
-Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses, bool IsAlone);
+Change espalier_run_pass(void *Pass, Function *F, FunctionAnalysisManager *Analyses, Reach Allowed);
 void espalier_finish_pass(void *Pass);
 void espalier_drop_pass(void *Pass);
 Text espalier_pass_text(void *Pass);
@@ -39,7 +46,7 @@ constexpr size_t Slots = 12;
 using OwnedPass = std::unique_ptr<void, void (*)(void *)>;
 
 static PreservedAnalyses runOn(void *Pass, Function &F, FunctionAnalysisManager &Analyses) {
-  const Change Done = espalier_run_pass(Pass, &F, &Analyses, /*IsAlone=*/true);
+  const Change Done = espalier_run_pass(Pass, &F, &Analyses, Reach::Function);
   if (Done == Change::Instructions)
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   return Done == Change::Nothing ? PreservedAnalyses::all() : PreservedAnalyses::none();
@@ -50,9 +57,14 @@ static PreservedAnalyses runOn(void *Pass, Module &M, ModuleAnalysisManager &Ana
   bool Changed = false;
   for (Function &F : M)
     if (!F.isDeclaration())
-      Changed |= espalier_run_pass(Pass, &F, &Inner, /*IsAlone=*/false) != Change::Nothing;
+      Changed |= espalier_run_pass(Pass, &F, &Inner, Reach::Module) != Change::Nothing;
   espalier_finish_pass(Pass);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  if (!Changed)
+    return PreservedAnalyses::all();
+  // Each function has dropped its own outdated analyses.
+  auto Preserved = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+  Preserved.preserve<FunctionAnalysisManagerModuleProxy>();
+  return Preserved;
 }
 
 namespace {
@@ -86,10 +98,8 @@ template <size_t Slot> static void addPass(Manager &To, bool Required, void *Pas
     To.Functions->addPass(RustPass<Slot, true>(Pass));
   else if (To.Functions)
     To.Functions->addPass(RustPass<Slot, false>(Pass));
-  else if (Required)
+  else // A module pass bisects by itself, function by function.
     To.Modules->addPass(RustPass<Slot, true>(Pass));
-  else
-    To.Modules->addPass(createModuleToFunctionPassAdaptor(RustPass<Slot, false>(Pass)));
 }
 
 template <size_t... Slot>
@@ -111,12 +121,13 @@ static bool parse(StringRef Name, Passes &To, ArrayRef<PassBuilder::PipelineElem
   return Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
 }
 
-/// Only OptimizerLast is told the phase, and only since LLVM 20.
+/// Only the module hooks are told the phase, and only since LLVM 20.
 static auto extendAt(Hook Where) {
   return [Where](auto &To, OptimizationLevel Level, auto... Phase) {
     Manager Wrapped = wrap(To);
-    espalier_extend_pipeline((isPreLink(Phase) || ...) ? Hook::PreLinkLast : Where,
-                             Level.getSpeedupLevel(), &Wrapped, Wrapped.Modules);
+    const bool EndsPreLink = Where == Hook::OptimizerLast && (isPreLink(Phase) || ...);
+    espalier_extend_pipeline(EndsPreLink ? Hook::PreLinkLast : Where, Level.getSpeedupLevel(),
+                             &Wrapped, Wrapped.Modules);
   };
 }
 
@@ -135,6 +146,7 @@ void espalier_register(PassBuilder &Builder) {
         Callbacks->addClassToPassName(Name, Name);
   Builder.registerPipelineParsingCallback(parse<FunctionPassManager>);
   Builder.registerPipelineParsingCallback(parse<ModulePassManager>);
+  Builder.registerOptimizerEarlyEPCallback(extendAt(Hook::OptimizerEarly));
   Builder.registerVectorizerStartEPCallback(extendAt(Hook::VectorizerStart));
   Builder.registerOptimizerLastEPCallback(extendAt(Hook::OptimizerLast));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(extendAt(Hook::FullLtoLast));

@@ -5,8 +5,8 @@ use std::ffi::{c_char, c_void};
 use super::hook::Hook;
 use super::{guarded, run_on_function, start_logging};
 use crate::PASSES;
-use crate::ir::Change;
 use crate::ir::ffi::{self, Text};
+use crate::ir::{Change, Reach};
 use crate::pipeline::{self, Scheduled};
 
 /// How many rows of the table `bridge.cpp` has classes for. LLVM names a pass by its class.
@@ -85,10 +85,10 @@ unsafe extern "C" fn espalier_run_pass(
     pass: *mut c_void,
     function: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
-    is_alone: bool,
+    reach: Reach,
 ) -> Change {
     // SAFETY: the bridge passes a box from `add`, and what its pass manager gave it.
-    unsafe { run_on_function(&*pass.cast(), function, analyses, is_alone) }
+    unsafe { run_on_function(&*pass.cast(), function, analyses, reach) }
 }
 
 #[unsafe(no_mangle)]

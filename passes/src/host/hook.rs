@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::guarded;
 use crate::ir::ffi::Text;
-use crate::pass::{Permissions, Placement, Point};
+use crate::pass::{Permissions, Pipeline, Placement, Point};
 use crate::pipeline::{self, Phase, Scheduled};
 
 // pipeline_text.cpp
@@ -21,6 +21,7 @@ const LINKER_LOADS_PLUGINS: bool = cfg!(not(feature = "llvm14"));
 #[repr(u8)]
 #[allow(dead_code, reason = "which of them a host makes depends on its version")]
 pub enum Hook {
+    OptimizerEarly,
     VectorizerStart,
     OptimizerLast,
     /// OptimizerLast, where the host says that link-time optimisation follows.
@@ -28,9 +29,16 @@ pub enum Hook {
     FullLtoLast,
 }
 
+/// A pipeline that has yet to reach its end.
+#[derive(Default)]
+struct Pending {
+    points: Vec<Point>,
+    complete: Arc<OnceLock<Pipeline>>,
+}
+
 thread_local! {
-    /// Set from when the pipeline that this thread is building reaches the vectorisers to its end.
-    static PENDING: Cell<Option<Arc<OnceLock<Permissions>>>> = const { Cell::new(None) };
+    /// The pipeline that this thread is building.
+    static PENDING: Cell<Pending> = Cell::default();
 }
 
 impl Hook {
@@ -38,40 +46,43 @@ impl Hook {
     /// pipeline.
     ///
     /// # Safety
-    /// `modules` is the live module pass manager that is being built, or null at a hook that
-    /// extends a function pass manager.
+    /// At a hook that ends a pipeline, `modules` is the live module pass manager that is being built.
     pub unsafe fn passes(self, level: u32, modules: *mut c_void) -> Vec<Scheduled> {
-        let pending = PENDING.take();
-        // Older hosts name no phase, but only ThinLTO's first ends before the vectorisers.
-        let is_pre_link =
-            self == Self::PreLinkLast || self == Self::OptimizerLast && pending.is_none();
-        let (permissions, optimizes) = (pending.unwrap_or_default(), level > 0);
-        if modules.is_null() {
-            PENDING.set(Some(permissions.clone()));
-        } else if optimizes {
-            // SAFETY: the caller's promise; the text is read before the next call.
-            let text = unsafe { espalier_pipeline_text(modules) }.to_text();
-            permissions.get_or_init(|| read_permissions(level, &text));
-        }
+        let Pending { mut points, complete } = PENDING.take();
         let at = |point, phase| {
-            let has_sequel = self == Self::VectorizerStart;
-            let placement = Placement { point, has_sequel, permissions: permissions.clone() };
+            let placement = Placement { point, pipeline: complete.clone() };
             guarded(|| pipeline::automatic(&placement, phase))
         };
-        match self {
-            Self::VectorizerStart if !optimizes => Vec::new(),
-            _ if !optimizes => at(Point::Last, Phase::Unoptimized),
-            // Full LTO vectorises and unrolls before it links, so this run cannot wait.
-            Self::VectorizerStart => at(Point::BeforeVectorizers, Phase::Optimizing),
-            _ if !is_pre_link => at(Point::Last, Phase::Optimizing),
-            _ if LINKER_LOADS_PLUGINS => at(Point::Last, Phase::PreLink),
-            // The vectorisers are still to come, so only the early run fits; then the listed
+        let point = match self {
+            Self::OptimizerEarly => Point::Early,
+            Self::VectorizerStart => Point::BeforeVectorizers,
+            _ => Point::Last,
+        };
+        if level == 0 {
+            return at(point, Phase::Unoptimized);
+        }
+        // Older hosts name no phase, but only ThinLTO's first ends before the vectorisers.
+        let is_pre_link = self == Self::PreLinkLast
+            || self == Self::OptimizerLast && !points.contains(&Point::BeforeVectorizers);
+        points.push(point);
+        if point != Point::Last {
+            PENDING.set(Pending { points, complete: complete.clone() });
+            // Full LTO vectorises and unrolls before it links, so these runs cannot wait.
+            return at(point, Phase::Optimizing);
+        }
+        // SAFETY: the caller's promise; the text is read before the next call.
+        let text = unsafe { espalier_pipeline_text(modules) }.to_text();
+        complete.get_or_init(|| Pipeline { points, permissions: read_permissions(level, &text) });
+        if !is_pre_link {
+            at(Point::Last, Phase::Optimizing)
+        } else if LINKER_LOADS_PLUGINS {
+            at(Point::Last, Phase::PreLink)
+        } else {
+            // The vectorisers are still to come, so only the run before them fits; then the listed
             // passes.
-            _ => {
-                let mut passes = at(Point::BeforeVectorizers, Phase::Optimizing);
-                passes.extend(at(Point::Last, Phase::Unoptimized));
-                passes
-            }
+            let mut passes = at(Point::BeforeVectorizers, Phase::Optimizing);
+            passes.extend(at(Point::Last, Phase::Unoptimized));
+            passes
         }
     }
 }

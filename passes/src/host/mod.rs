@@ -13,7 +13,7 @@ mod process;
 
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::ir::{self, Change, Function, ffi};
+use crate::ir::{self, Change, Function, Reach, ffi};
 use crate::pipeline::Scheduled;
 
 /// Runs `work` on behalf of LLVM. An error or a panic ends the host with a message, since
@@ -31,8 +31,7 @@ fn start_logging() {
     let _ = env_logger::Builder::from_default_env().format_timestamp(None).try_init();
 }
 
-/// `is_alone` says that the host hands over functions one by one, and will not tell of the
-/// module's end.
+/// A function pass manager hands over functions one by one, and will not tell of the module's end.
 ///
 /// # Safety
 /// As for [`Function::new`].
@@ -40,13 +39,13 @@ unsafe fn run_on_function(
     scheduled: &Scheduled,
     function: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
-    is_alone: bool,
+    reach: Reach,
 ) -> Change {
     guarded(|| {
         // SAFETY: the caller's promise.
-        let mut function = unsafe { Function::new(function, analyses) };
+        let mut function = unsafe { Function::new(function, analyses, reach) };
         scheduled.run(&mut function);
-        if is_alone && function.is_last() {
+        if reach == Reach::Function && function.is_last() {
             scheduled.finish()?;
         }
         Ok(function.finish())

@@ -14,7 +14,7 @@ use llvm_plugin::{
 
 use super::hook::Hook;
 use super::{guarded, run_on_function, start_logging};
-use crate::ir::{Change, ffi};
+use crate::ir::{Change, Reach, ffi};
 use crate::pipeline::{self, Scheduled};
 
 #[repr(C)]
@@ -41,6 +41,10 @@ fn register(builder: &mut PassBuilder) {
     });
     builder.add_module_pipeline_parsing_callback(|text, manager| {
         parse(text, |pass| manager.add_pass(pass))
+    });
+    #[cfg(not(feature = "llvm14"))]
+    builder.add_optimizer_early_ep_callback(|manager, level| {
+        automatic(Hook::OptimizerEarly, level, None).for_each(|pass| manager.add_pass(pass));
     });
     builder.add_vectorizer_start_ep_callback(|manager, level| {
         automatic(Hook::VectorizerStart, level, None).for_each(|pass| manager.add_pass(pass));
@@ -96,7 +100,7 @@ unsafe fn unwrap<Manager>(manager: &mut Manager) -> *mut c_void {
 
 #[unsafe(no_mangle)]
 extern "C" fn espalier_run_hosted(hosted: &Hosted, function: ffi::LLVMValueRef) -> bool {
-    hosted.run(function, true) != Change::Nothing
+    hosted.run(function, Reach::Function) != Change::Nothing
 }
 
 #[unsafe(no_mangle)]
@@ -115,13 +119,13 @@ impl Hosted {
         Self { scheduled, analyses: OnceCell::new() }
     }
 
-    fn run(&self, raw: ffi::LLVMValueRef, is_alone: bool) -> Change {
+    fn run(&self, raw: ffi::LLVMValueRef, reach: Reach) -> Change {
         // SAFETY: the host lends the function, which has a body, for this call.
         unsafe {
             let create = || espalier_own_analyses_create(ffi::LLVMGetGlobalParent(raw));
             let own = *self.analyses.get_or_init(create);
             let analyses = espalier_own_analyses_manager(own);
-            let change = run_on_function(&self.scheduled, raw, analyses, is_alone);
+            let change = run_on_function(&self.scheduled, raw, analyses, reach);
             // The host will not say when other passes outdate the results.
             espalier_own_analyses_clear(own);
             change
@@ -135,7 +139,7 @@ impl LlvmFunctionPass for Hosted {
         function: &mut FunctionValue,
         _: &FunctionAnalysisManager,
     ) -> PreservedAnalyses {
-        preserved(self.run(function.as_value_ref(), true))
+        preserved(self.run(function.as_value_ref(), Reach::Function))
     }
 }
 
@@ -143,7 +147,7 @@ impl LlvmModulePass for Hosted {
     fn run_pass(&self, module: &mut Module, _: &ModuleAnalysisManager) -> PreservedAnalyses {
         let bodies = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
         let change = bodies
-            .map(|body| self.run(body.as_value_ref(), false))
+            .map(|body| self.run(body.as_value_ref(), Reach::Module))
             .fold(Change::Nothing, Change::max);
         guarded(|| self.scheduled.finish());
         preserved(change)

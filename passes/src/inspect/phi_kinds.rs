@@ -1,6 +1,7 @@
 //! Says what each phi of a loop's header does, from the cycle of the dependence graph through it.
 
-use crate::plan::blocking::{self, Problem};
+use crate::plan::choice::admission::linear_phis;
+use crate::plan::problem::Problem;
 use crate::plan::timing::{self, Timing};
 use crate::plan::{Graph, Id, Machine, Op, Operator, Work};
 
@@ -60,7 +61,7 @@ pub fn summarize(graph: &Graph, machine: Machine) -> Vec<(Id, Summary)> {
 
 /// Has the rebalancer's algebra, which sees through any spelling, look at the plain recurrences.
 pub fn refine(phis: &mut [(Id, Summary)], problem: &Problem, machine: Machine) {
-    let linear = blocking::linear_phis(problem, machine);
+    let linear = linear_phis(problem, machine);
     for (phi, summary) in phis.iter_mut().filter(|(_, it)| it.kind == Kind::Recurrence) {
         summary.kind = match linear.iter().find(|(id, _)| id == phi) {
             _ if problem.steps.contains_key(phi) => Kind::Induction,
@@ -125,7 +126,7 @@ impl<'a> Facts<'a> {
         let position = carried.next().filter(|_| carried.next().is_none())?;
         match (node.op, position) {
             (Op::Join(operator), _) => Some(operator),
-            (Op::Sub | Op::Other(Work::Address), 0) | (Op::MulAdd, 2) => Some(Operator::Add),
+            (Op::Sub | Op::Address { .. }, 0) | (Op::MulAdd, 2) => Some(Operator::Add),
             _ => None,
         }
     }

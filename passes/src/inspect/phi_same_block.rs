@@ -17,12 +17,14 @@ use serde::Serialize;
 
 use super::phi_kinds::{self, Kind, Summary};
 
-use crate::ir::{Block, Function, Instruction, Location, Loop, Opcode, Value};
+use crate::ir::{BasicBlock, Function, Instruction, Location, Loop, Opcode, Value};
 use crate::parameters::Parameters;
 use crate::pass::{FunctionPass, Placement};
-use crate::plan::{Hardware, Machine, Operator, blocking};
+use crate::plan::choice::admission::LARGEST_BODY;
+use crate::plan::{Hardware, Machine, Operator};
 use crate::read::depth::Depths;
-use crate::read::problem::SimpleLoop;
+use crate::read::problem::ProblemReader;
+use crate::read::simple_loop::SimpleLoop;
 use crate::read::{hardware, region};
 use crate::report::{At, Report, counted};
 
@@ -76,7 +78,8 @@ impl FunctionPass for PrintPhis {
                 location: phi.source_location().or_else(|| source?.source_location()),
             })
         };
-        self.report.print(function, function.blocks().flat_map(Block::phis).filter_map(describe));
+        self.report
+            .print(function, function.blocks().flat_map(BasicBlock::phis).filter_map(describe));
     }
 }
 
@@ -97,11 +100,11 @@ impl PrintPhis {
             let mut phis = phi_kinds::summarize(&code.graph, machine);
             let values: Vec<_> = phis.iter().map(|&(id, _)| code.values.get(id)).collect();
             if phis.iter().any(|(_, it)| it.kind == Kind::Recurrence)
-                && code.graph.order.len() <= blocking::LARGEST_BODY
+                && code.graph.order.len() <= LARGEST_BODY
                 && let Ok(simple) = SimpleLoop::new(&region)
-                && let Ok(reading) = simple.read(function, machine, &depths, code)
+                && let Ok(reader) = ProblemReader::new(function, simple, machine, &depths, code)
             {
-                phi_kinds::refine(&mut phis, &reading.problem, machine);
+                phi_kinds::refine(&mut phis, &reader.read_to_end(simple).problem, machine);
             }
             summaries.extend(values.into_iter().zip(phis.into_iter().map(|(_, it)| it)));
         }

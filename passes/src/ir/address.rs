@@ -1,5 +1,7 @@
 //! The parts of addresses: of a getelementptr, and of a scalar evolution.
 
+use rustc_hash::FxHashSet;
+
 use super::{Function, Scev, Type, Value, ffi};
 
 /// A getelementptr: an instruction or a constant expression.
@@ -67,10 +69,20 @@ impl<'f> Scev<'f> {
         unsafe { ffi::espalier_scev_form(self.raw()) }
     }
 
-    pub fn operands(self) -> impl Iterator<Item = Self> {
+    pub fn operands(self) -> impl Iterator<Item = Self> + use<'f> {
         // SAFETY: the handle is live, and the bridge checks the index.
         let operand = move |at| unsafe { ffi::espalier_scev_operand(self.raw(), at) };
         (0..).map(operand).map_while(Self::nullable)
+    }
+
+    /// It and all that it is computed from, each once.
+    pub fn parts(self) -> Vec<Self> {
+        let (mut parts, mut seen, mut next) = (vec![self], FxHashSet::from_iter([self]), 0);
+        while let Some(part) = parts.get(next) {
+            parts.extend(part.operands().filter(|&it| seen.insert(it)));
+            next += 1;
+        }
+        parts
     }
 
     /// The value that it stands for, if it is one that LLVM cannot see into.

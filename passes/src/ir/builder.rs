@@ -3,10 +3,10 @@
 use std::ffi::CStr;
 
 use super::ffi::{self, LLVMIntPredicate, LLVMRealPredicate, Text};
-use super::{Block, Change, Function, Instruction, Opcode, Type, Value};
+use super::{BasicBlock, Change, Function, Instruction, Opcode, Target, Type, Value};
 use crate::plan::{self, Predicate};
 
-const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
+pub(super) const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
 
 /// The odds against a path that should almost never be taken.
 const SELDOM: u32 = 2000;
@@ -21,21 +21,43 @@ const KEPT_IN_COPIES: [&str; 7] =
 pub struct Builder<'f> {
     raw: ffi::LLVMBuilderRef,
     function: &'f Function,
+    target: Option<Target<'f>>,
 }
 
 impl<'f> Builder<'f> {
     /// A builder that writes before `position`, with its source location.
     pub fn before(function: &'f Function, position: Instruction<'f>) -> Self {
-        function.note(Change::Instructions);
-        // SAFETY: the context is live.
-        let raw = unsafe { ffi::LLVMCreateBuilderInContext(function.context()) };
-        let builder = Self { raw, function };
+        let builder = Self::new(function);
         builder.move_before(position);
         builder
     }
 
+    /// A builder that stands nowhere yet.
+    pub fn new(function: &'f Function) -> Self {
+        function.note(Change::Instructions);
+        // SAFETY: the context is live.
+        Self {
+            raw: unsafe { ffi::LLVMCreateBuilderInContext(function.context()) },
+            function,
+            target: None,
+        }
+    }
+
+    pub(super) fn raw(&self) -> ffi::LLVMBuilderRef {
+        self.raw
+    }
+
     pub fn function(&self) -> &'f Function {
         self.function
+    }
+
+    /// Writes for this processor, where the function's analyses still describe another.
+    pub fn set_target(&mut self, target: Target<'f>) {
+        self.target = Some(target);
+    }
+
+    pub fn target(&self) -> Target<'f> {
+        self.target.unwrap_or_else(|| self.function.target())
     }
 
     pub fn move_before(&self, position: Instruction<'f>) {
@@ -44,7 +66,7 @@ impl<'f> Builder<'f> {
     }
 
     /// Goes on at the end of `block`, with the same source location.
-    pub fn move_to_end(&self, block: Block<'f>) {
+    pub fn move_to_end(&self, block: BasicBlock<'f>) {
         // SAFETY: see the type.
         unsafe { ffi::LLVMPositionBuilderAtEnd(self.raw, block.raw()) }
     }
@@ -55,19 +77,40 @@ impl<'f> Builder<'f> {
         unsafe { ffi::LLVMSetCurrentDebugLocation2(self.raw, instruction.location()) }
     }
 
-    pub fn block(&self) -> Block<'f> {
+    pub fn block(&self) -> BasicBlock<'f> {
         // SAFETY: see the type.
-        Block::new(unsafe { ffi::LLVMGetInsertBlock(self.raw) })
+        BasicBlock::new(unsafe { ffi::LLVMGetInsertBlock(self.raw) })
     }
 
     /// An empty block, laid out before `next`.
-    pub fn new_block(&self, name: &CStr, next: Block<'f>) -> Block<'f> {
+    pub fn new_block(&self, name: &CStr, next: BasicBlock<'f>) -> BasicBlock<'f> {
         self.function.note(Change::Blocks);
         let context = self.function.context();
         // SAFETY: see the type.
-        Block::new(unsafe {
+        BasicBlock::new(unsafe {
             ffi::LLVMInsertBasicBlockInContext(context, next.raw(), name.as_ptr())
         })
+    }
+
+    /// An empty block at the function's end.
+    pub fn last_block(&self, name: &CStr) -> BasicBlock<'f> {
+        self.function.note(Change::Blocks);
+        let (context, function) = (self.function.context(), self.function.raw());
+        // SAFETY: see the type.
+        BasicBlock::new(unsafe {
+            ffi::LLVMAppendBasicBlockInContext(context, function, name.as_ptr())
+        })
+    }
+
+    /// Moves `position` and all that follows it to a new block, and leaves the old one with no end.
+    /// The builder goes on there.
+    pub fn split_before(&self, position: Instruction<'f>, name: &str) -> BasicBlock<'f> {
+        let head = position.block();
+        // SAFETY: see the type.
+        let tail = unsafe { ffi::espalier_split_before(position.raw(), Text::new(name)) };
+        self.function.erase(head.terminator());
+        self.move_to_end(head);
+        BasicBlock::new(tail)
     }
 
     pub fn ty(&self, ty: plan::Type) -> Type<'f> {
@@ -108,7 +151,8 @@ impl<'f> Builder<'f> {
     pub fn compare(&self, predicate: Predicate, a: Value<'f>, b: Value<'f>) -> Value<'f> {
         let (for_ints, for_floats) = match predicate {
             Predicate::Equal => (LLVMIntPredicate::LLVMIntEQ, LLVMRealPredicate::LLVMRealOEQ),
-            Predicate::AtLeast => (LLVMIntPredicate::LLVMIntUGE, LLVMRealPredicate::LLVMRealOGE),
+            Predicate::AT_LEAST => (LLVMIntPredicate::LLVMIntUGE, LLVMRealPredicate::LLVMRealOGE),
+            _ => unreachable!("{predicate:?} is only ever copied"),
         };
         // SAFETY: see the type.
         Value::new(unsafe {
@@ -120,51 +164,13 @@ impl<'f> Builder<'f> {
         })
     }
 
+    /// The value itself, if that cannot be `undef` or poison.
     pub fn freeze(&self, value: Value<'f>) -> Value<'f> {
+        if value.is_well_defined() {
+            return value;
+        }
         // SAFETY: see the type.
         Value::new(unsafe { ffi::LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
-    }
-
-    /// Calls `llvm.NAME`, which must be overloaded on the type of its first argument alone.
-    pub fn intrinsic(&self, name: &str, arguments: &[Value<'f>]) -> Value<'f> {
-        self.call(name, &[arguments[0].ty()], arguments)
-    }
-
-    /// Calls `llvm.NAME`, which must have no result and not be overloaded.
-    pub fn hint(&self, name: &str, arguments: &[Value<'f>]) -> Instruction<'f> {
-        Instruction::new(self.call(name, &[], arguments).raw())
-    }
-
-    fn call(&self, name: &str, overloads: &[Type<'f>], arguments: &[Value<'f>]) -> Value<'f> {
-        let name = format!("llvm.{name}");
-        let mut overloads: Vec<_> = overloads.iter().map(|ty| ty.raw()).collect();
-        let mut arguments: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
-        // SAFETY: see the type.
-        self.finish_call(unsafe {
-            let id = ffi::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
-            assert!(id != 0, "this LLVM has no {name}");
-            let (module, types) = (self.function.module(), overloads.as_mut_ptr());
-            let callee = ffi::LLVMGetIntrinsicDeclaration(module, id, types, overloads.len());
-            let (signature, count) = (ffi::LLVMGlobalGetValueType(callee), arguments.len() as u32);
-            ffi::LLVMBuildCall2(self.raw, signature, callee, arguments.as_mut_ptr(), count, UNNAMED)
-        })
-    }
-
-    /// Passes `value` through inline assembly that has no text, in a general register.
-    pub fn blank_asm(&self, value: Value<'f>) -> Value<'f> {
-        // SAFETY: see the type.
-        self.finish_call(unsafe {
-            ffi::espalier_blank_asm(self.raw, value.raw(), Text::new("=r,0"))
-        })
-    }
-
-    /// Every call in a `strictfp` function must have that attribute too.
-    fn finish_call(&self, call: ffi::LLVMValueRef) -> Value<'f> {
-        if self.function.has_attribute("strictfp") {
-            // SAFETY: see the type.
-            unsafe { ffi::espalier_mark_strict(call) }
-        }
-        Value::new(call)
     }
 
     /// `pointer` plus a number of bytes.
@@ -229,16 +235,28 @@ impl<'f> Builder<'f> {
         operands: &[Value<'f>],
     ) -> Value<'f> {
         assert_eq!(original.operands().len(), operands.len());
-        let kept = KEPT_IN_COPIES.map(Text::new);
-        // SAFETY: see the type.
-        unsafe {
-            let copy =
-                ffi::espalier_copy(self.raw, original.raw(), ty.raw(), kept.as_ptr(), kept.len());
-            for (index, operand) in (0..).zip(operands) {
-                ffi::LLVMSetOperand(copy, index, operand.raw());
-            }
-            Value::new(copy)
+        let copy = self.clone_as(original, ty, &[]);
+        for (index, operand) in (0..).zip(operands) {
+            // SAFETY: see the type.
+            unsafe { ffi::LLVMSetOperand(copy.raw(), index, operand.raw()) }
         }
+        *copy
+    }
+
+    /// A copy that stands for `original` in the same iteration, and has its operands so far.
+    pub fn duplicate(&self, original: Instruction<'f>) -> Instruction<'f> {
+        self.clone_as(original, original.ty(), &["tbaa", "prof", "llvm.loop"])
+    }
+
+    fn clone_as(&self, original: Instruction<'f>, ty: Type<'f>, kept: &[&str]) -> Instruction<'f> {
+        let kept = Vec::from_iter(KEPT_IN_COPIES.iter().chain(kept).map(|it| Text::new(it)));
+        // SAFETY: see the type.
+        let copy = Instruction::new(unsafe {
+            ffi::espalier_copy(self.raw, original.raw(), ty.raw(), kept.as_ptr(), kept.len())
+        });
+        // LLVM always keeps this link to a variable, which may not cross to another function.
+        copy.drop_metadata("DIAssignID");
+        copy
     }
 
     /// A phi that has no incoming values yet.
@@ -247,14 +265,24 @@ impl<'f> Builder<'f> {
         Instruction::new(unsafe { ffi::LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
     }
 
-    pub fn jump(&self, to: Block<'f>) {
+    pub fn jump(&self, to: BasicBlock<'f>) {
         // SAFETY: see the type.
         unsafe { ffi::LLVMBuildBr(self.raw, to.raw()) };
     }
 
+    /// Makes an edge lead to `first` instead, and come from `last`, which is empty and gets its jump.
+    pub fn divert(&self, [from, to]: [BasicBlock<'f>; 2], [first, last]: [BasicBlock<'f>; 2]) {
+        from.redirect(to, first);
+        for phi in to.phis() {
+            phi.enter_only_from(from, last, phi.incoming_from(from).expect("it is an edge"));
+        }
+        self.move_to_end(last);
+        self.jump(to);
+    }
+
     /// Branches to the first block if `condition` holds, or else to the second. Each may come
     /// with how likely it is, in proportion.
-    pub fn branch(&self, condition: Value<'f>, to: [Block<'f>; 2], odds: Option<[u32; 2]>) {
+    pub fn branch(&self, condition: Value<'f>, to: [BasicBlock<'f>; 2], odds: Option<[u32; 2]>) {
         // SAFETY: see the type.
         unsafe { ffi::LLVMBuildCondBr(self.raw, condition.raw(), to[0].raw(), to[1].raw()) };
         odds.inspect(|&odds| self.block().set_odds(odds));
@@ -262,7 +290,7 @@ impl<'f> Builder<'f> {
 
     /// Splits the block before `position`, with an empty block between the halves that runs if
     /// `condition` holds, which should be seldom. Returns that block.
-    pub fn detour(&self, condition: Value<'f>, position: Instruction<'f>) -> Block<'f> {
+    pub fn detour(&self, condition: Value<'f>, position: Instruction<'f>) -> BasicBlock<'f> {
         self.function.note(Change::Blocks);
         // SAFETY: see the type.
         Instruction::new(unsafe { ffi::espalier_detour(condition.raw(), position.raw(), SELDOM) })

@@ -8,6 +8,10 @@ pub enum Cleanup {
     Mem2Reg,
     InstSimplify,
     Adce,
+    SimplifyCfg,
+    /// Of loops with a small constant trip count.
+    FullUnroll,
+    UnreachableBlocks,
 }
 
 impl Function {
@@ -17,6 +21,9 @@ impl Function {
             Cleanup::Mem2Reg => (ffi::espalier_mem2reg, Change::Instructions),
             Cleanup::InstSimplify => (ffi::espalier_instsimplify, Change::Instructions),
             Cleanup::Adce => (ffi::espalier_adce, Change::Blocks),
+            Cleanup::SimplifyCfg => (ffi::espalier_simplifycfg, Change::Blocks),
+            Cleanup::FullUnroll => (ffi::espalier_unroll_fully, Change::Blocks),
+            Cleanup::UnreachableBlocks => (ffi::espalier_remove_unreachable, Change::Blocks),
         };
         self.commit();
         // SAFETY: `&mut self` shows that no handle is left to dangle.

@@ -1,7 +1,9 @@
 //! Scalar evolution, and the alias queries that rest on it.
 
 use super::ffi;
-use super::{Block, Builder, Change, Function, Instruction, Loop, Opcode, Type, Value, handle};
+use super::{
+    BasicBlock, Builder, Change, Function, Instruction, Loop, Opcode, Type, Value, handle,
+};
 
 #[derive(Clone, Copy)]
 pub struct Evolution<'f> {
@@ -39,11 +41,17 @@ impl<'f> Evolution<'f> {
         unsafe { ffi::espalier_scev_is_invariant(self.raw, scev.raw(), l.raw()) }
     }
 
-    /// The bytes from pointer `b` to pointer `a`, if that is a constant.
-    pub fn distance(self, a: Scev<'f>, b: Scev<'f>) -> Option<i64> {
+    /// The bytes from pointer `b` to pointer `a`, if they have one base.
+    pub fn distance(self, a: Scev<'f>, b: Scev<'f>) -> Option<Scev<'f>> {
         self.base(a).filter(|&base| self.base(b) == Some(base))?;
         // SAFETY: the handles are live pointers with one base.
-        Scev::new(unsafe { ffi::espalier_scev_minus(self.raw, a.raw(), b.raw()) }).constant()
+        Some(Scev::new(unsafe { ffi::espalier_scev_minus(self.raw, a.raw(), b.raw()) }))
+    }
+
+    /// An integer plus one.
+    pub fn next(self, scev: Scev<'f>) -> Scev<'f> {
+        // SAFETY: the handles are live.
+        Scev::new(unsafe { ffi::espalier_scev_next(self.raw, scev.raw()) })
     }
 
     /// The pointer that an address is an offset from.
@@ -61,7 +69,7 @@ impl<'f> Evolution<'f> {
     }
 
     /// How many iterations pass `exiting` before the one that leaves by it.
-    pub fn exit_count(self, l: Loop<'f>, exiting: Block<'f>) -> Option<Scev<'f>> {
+    pub fn exit_count(self, l: Loop<'f>, exiting: BasicBlock<'f>) -> Option<Scev<'f>> {
         // SAFETY: the handles are live.
         Scev::nullable(unsafe { ffi::espalier_exit_count(self.raw, l.raw(), exiting.raw()) })
     }

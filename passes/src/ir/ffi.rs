@@ -11,6 +11,7 @@ use llvm_plugin::inkwell::llvm_sys;
 pub use llvm_sys::core::*;
 pub use llvm_sys::debuginfo::*;
 pub use llvm_sys::prelude::*;
+pub use llvm_sys::{LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMCallConv, LLVMLinkage};
 pub use llvm_sys::{LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate, LLVMTypeKind};
 
 use super::{Effect, Form};
@@ -74,7 +75,7 @@ pub struct Registers {
 }
 
 type Analyses = *mut AnalysisManager;
-type Block = LLVMBasicBlockRef;
+type BasicBlock = LLVMBasicBlockRef;
 type Builder = LLVMBuilderRef;
 type Type = LLVMTypeRef;
 type Value = LLVMValueRef;
@@ -106,7 +107,7 @@ unsafe extern "C" {
         passed: bool,
         name: Text,
         location: LLVMMetadataRef,
-        block: Block,
+        block: BasicBlock,
         parts: *const RemarkPart,
         count: usize,
     );
@@ -116,20 +117,27 @@ unsafe extern "C" {
 // analyses.cpp
 unsafe extern "C" {
     pub fn espalier_invalidate(analyses: Analyses, function: Value, keeps_blocks: bool);
-    pub fn espalier_loop_of(analyses: Analyses, block: Block) -> *mut Loop;
-    pub fn espalier_loop_header(l: *mut Loop) -> Block;
-    pub fn espalier_loop_latch(l: *mut Loop) -> Block;
-    pub fn espalier_loop_entering(l: *mut Loop) -> Block;
+    pub fn espalier_loop_of(analyses: Analyses, block: BasicBlock) -> *mut Loop;
+    pub fn espalier_loop_header(l: *mut Loop) -> BasicBlock;
+    pub fn espalier_loop_latch(l: *mut Loop) -> BasicBlock;
+    pub fn espalier_loop_entering(l: *mut Loop) -> BasicBlock;
     pub fn espalier_loop_parent(l: *mut Loop) -> *mut Loop;
     pub fn espalier_loop_is_innermost(l: *mut Loop) -> bool;
-    pub fn espalier_loop_contains(l: *mut Loop, block: Block) -> bool;
+    pub fn espalier_loop_contains(l: *mut Loop, block: BasicBlock) -> bool;
     pub fn espalier_loop_location(l: *mut Loop) -> LLVMMetadataRef;
     pub fn espalier_loop_option(l: *mut Loop, name: Text, result: &mut i64) -> bool;
     pub fn espalier_loop_estimated_trips(l: *mut Loop) -> c_uint;
-    pub fn espalier_dominates(analyses: Analyses, a: Block, b: Block) -> bool;
-    pub fn espalier_frequency(analyses: Analyses, block: Block) -> u64;
+    pub fn espalier_dominates(analyses: Analyses, a: BasicBlock, b: BasicBlock) -> bool;
+    pub fn espalier_dominator(analyses: Analyses, block: BasicBlock) -> BasicBlock;
+    pub fn espalier_edge_dominates_uses(
+        analyses: Analyses,
+        from: BasicBlock,
+        to: BasicBlock,
+        value: Value,
+    ) -> bool;
+    pub fn espalier_frequency(analyses: Analyses, block: BasicBlock) -> u64;
     pub fn espalier_has_profile(function: Value) -> bool;
-    pub fn espalier_is_cold_in_profile(analyses: Analyses, block: Block) -> bool;
+    pub fn espalier_is_cold_in_profile(analyses: Analyses, block: BasicBlock) -> bool;
     pub fn espalier_never_alias(
         analyses: Analyses,
         a: Value,
@@ -153,11 +161,12 @@ unsafe extern "C" {
     pub fn espalier_scev_start(scev: *mut Scev) -> *mut Scev;
     pub fn espalier_scev_constant(scev: *mut Scev) -> Value;
     pub fn espalier_scev_minus(evolution: *mut Evolution, a: *mut Scev, b: *mut Scev) -> *mut Scev;
+    pub fn espalier_scev_next(evolution: *mut Evolution, scev: *mut Scev) -> *mut Scev;
     pub fn espalier_scev_base(evolution: *mut Evolution, scev: *mut Scev) -> Value;
     pub fn espalier_exit_count(
         evolution: *mut Evolution,
         l: *mut Loop,
-        exiting: Block,
+        exiting: BasicBlock,
     ) -> *mut Scev;
     pub fn espalier_most_trips(evolution: *mut Evolution, l: *mut Loop) -> c_uint;
     pub fn espalier_scev_can_expand(
@@ -181,7 +190,14 @@ unsafe extern "C" {
     pub fn espalier_float(ty: Type, value: f64) -> Value;
     pub fn espalier_position_before(builder: Builder, instruction: Value);
     pub fn espalier_splat(builder: Builder, value: Value, lanes: c_uint) -> Value;
-    pub fn espalier_blank_asm(builder: Builder, value: Value, constraints: Text) -> Value;
+    pub fn espalier_asm(
+        builder: Builder,
+        code: Text,
+        constraints: Text,
+        result: Type,
+        inputs: *const Value,
+        count: usize,
+    ) -> Value;
     pub fn espalier_copy(
         builder: Builder,
         instruction: Value,
@@ -197,17 +213,13 @@ unsafe extern "C" {
     pub fn espalier_delete_dead(roots: *const Value, count: usize);
     pub fn espalier_detour(condition: Value, instruction: Value, odds: c_uint) -> Value;
     pub fn espalier_set_odds(branch: Value, taken: c_uint, not_taken: c_uint);
-    pub fn espalier_multiply_samples(block: Block, factor: c_uint);
-    pub fn espalier_set_incoming_block(phi: Value, index: c_uint, block: Block);
-    pub fn espalier_form_preheader(analyses: Analyses, l: *mut Loop) -> Block;
+    pub fn espalier_multiply_samples(block: BasicBlock, factor: c_uint);
+    pub fn espalier_set_incoming_block(phi: Value, index: c_uint, block: BasicBlock);
+    pub fn espalier_remove_incoming(phi: Value, index: c_uint);
+    pub fn espalier_form_preheader(analyses: Analyses, l: *mut Loop) -> BasicBlock;
     pub fn espalier_form_exits(analyses: Analyses, l: *mut Loop);
     pub fn espalier_form_lcssa(analyses: Analyses, l: *mut Loop);
-    pub fn espalier_copy_blocks(
-        blocks: *mut Block,
-        block_count: usize,
-        values: *mut Value,
-        count: usize,
-    );
+    pub fn espalier_split_before(instruction: Value, name: Text) -> BasicBlock;
     pub fn espalier_add_loop_options(
         to: Value,
         from: Value,
@@ -264,6 +276,23 @@ unsafe extern "C" {
     pub fn espalier_mem2reg(analyses: Analyses, function: Value) -> bool;
     pub fn espalier_instsimplify(analyses: Analyses, function: Value) -> bool;
     pub fn espalier_adce(analyses: Analyses, function: Value) -> bool;
+    pub fn espalier_simplifycfg(analyses: Analyses, function: Value) -> bool;
+    pub fn espalier_unroll_fully(analyses: Analyses, function: Value) -> bool;
+    pub fn espalier_remove_unreachable(analyses: Analyses, function: Value) -> bool;
+}
+
+// functions.cpp
+unsafe extern "C" {
+    pub fn espalier_new_function(like: Value, ty: Type, suffix: Text) -> Value;
+    pub fn espalier_forget_function(analyses: Analyses, function: Value);
+    pub fn espalier_is_same_operation(a: Value, b: Value) -> bool;
+    pub fn espalier_functions_are_equal(a: Value, b: Value) -> bool;
+    pub fn espalier_describe_function(function: Value, source: Value);
+    pub fn espalier_count_entries(analyses: Analyses, function: Value, caller: BasicBlock);
+    pub fn espalier_is_sampled(function: Value) -> bool;
+    pub fn espalier_is_relocated(value: Value) -> bool;
+    pub fn espalier_is_in_table(value: Value) -> bool;
+    pub fn espalier_field(builder: Builder, record: Value, index: c_uint) -> Value;
 }
 
 // effects.cpp

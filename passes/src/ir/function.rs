@@ -6,11 +6,12 @@ use std::iter::successors;
 use rustc_hash::FxHashSet;
 
 use super::ffi::{self, Text};
-use super::{Block, Instruction, Type, Value};
+use super::{BasicBlock, Instruction, Type, Value};
 
 pub struct Function {
     raw: ffi::LLVMValueRef,
     analyses: *mut ffi::AnalysisManager,
+    reach: Reach,
     retired: RefCell<Vec<ffi::LLVMValueRef>>,
     erased: RefCell<FxHashSet<ffi::LLVMValueRef>>,
     uncommitted: Cell<Change>,
@@ -26,14 +27,27 @@ pub enum Change {
     Blocks,
 }
 
+/// What a pass may change, by the kind of pass manager that runs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Reach {
+    Function,
+    /// It may add functions too.
+    Module,
+}
+
 impl Function {
     /// # Safety
-    /// `raw` is a function with a body and `analyses` is its manager. Both outlive the result, and
+    /// `raw` is a function and `analyses` is its manager. Both outlive the result, and
     /// nothing else touches the function meanwhile.
-    pub(crate) unsafe fn new(raw: ffi::LLVMValueRef, analyses: *mut ffi::AnalysisManager) -> Self {
+    pub(crate) unsafe fn new(
+        raw: ffi::LLVMValueRef,
+        analyses: *mut ffi::AnalysisManager,
+        reach: Reach,
+    ) -> Self {
         let (retired, erased) = Default::default();
         let uncommitted = Cell::new(Change::Nothing);
-        Self { raw, analyses, retired, erased, uncommitted, committed: Change::Nothing }
+        Self { raw, analyses, reach, retired, erased, uncommitted, committed: Change::Nothing }
     }
 
     pub(super) fn raw(&self) -> ffi::LLVMValueRef {
@@ -54,6 +68,10 @@ impl Function {
         self.analyses
     }
 
+    pub fn reach(&self) -> Reach {
+        self.reach
+    }
+
     pub fn name(&self) -> String {
         Value::new(self.raw).name()
     }
@@ -64,7 +82,18 @@ impl Function {
         unsafe { ffi::espalier_has_funclets(self.raw) }
     }
 
-    /// Whether it has one of LLVM's own attributes, such as `optsize`.
+    pub fn has_garbage_collector(&self) -> bool {
+        // SAFETY: the function is live.
+        !unsafe { ffi::LLVMGetGC(self.raw) }.is_null()
+    }
+
+    /// Whether its debug info is meant for a sampling profiler.
+    pub fn is_sampled(&self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { ffi::espalier_is_sampled(self.raw) }
+    }
+
+    /// Whether it has the attribute, such as `optsize`.
     pub fn has_attribute(&self, name: &str) -> bool {
         // SAFETY: the function is live.
         unsafe { ffi::espalier_has_attribute(self.raw, Text::new(name)) }
@@ -89,17 +118,17 @@ impl Function {
     }
 
     /// Every block, in the order of the IR's text.
-    pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+    pub fn blocks(&self) -> impl Iterator<Item = BasicBlock<'_>> {
         // SAFETY: the handles are live.
         unsafe {
-            let entry = Block::nullable(ffi::LLVMGetFirstBasicBlock(self.raw));
-            successors(entry, |last| Block::nullable(ffi::LLVMGetNextBasicBlock(last.raw())))
+            let entry = BasicBlock::nullable(ffi::LLVMGetFirstBasicBlock(self.raw));
+            successors(entry, |last| BasicBlock::nullable(ffi::LLVMGetNextBasicBlock(last.raw())))
         }
     }
 
     /// The blocks that can run, each after those that dominate it. Only in the others can an
     /// instruction be its own operand.
-    pub fn reverse_postorder(&self) -> Vec<Block<'_>> {
+    pub fn reverse_postorder(&self) -> Vec<BasicBlock<'_>> {
         let mut order = Vec::new();
         let mut seen: FxHashSet<_> = self.blocks().take(1).collect();
         let mut path: Vec<_> =
@@ -117,16 +146,30 @@ impl Function {
         order
     }
 
-    pub fn dominates(&self, a: Block, b: Block) -> bool {
+    pub fn dominates(&self, a: BasicBlock, b: BasicBlock) -> bool {
         // SAFETY: the handles are live.
         unsafe { ffi::espalier_dominates(self.analyses, a.raw(), b.raw()) }
     }
 
-    /// How often the block is expected to run in one call.
-    pub fn frequency(&self, block: Block) -> f64 {
+    /// The block, and then those that every path to it passes, back to the entry.
+    pub fn dominators<'f>(&'f self, block: BasicBlock<'f>) -> impl Iterator<Item = BasicBlock<'f>> {
         // SAFETY: the handles are live.
-        let of =
-            |block: Block| unsafe { ffi::espalier_frequency(self.analyses, block.raw()) } as f64;
+        let before = |it: &BasicBlock| unsafe { ffi::espalier_dominator(self.analyses, it.raw()) };
+        std::iter::successors(Some(block), move |it| BasicBlock::nullable(before(it)))
+    }
+
+    /// Whether every use of `value` outside its block comes after the edge from there to `to`.
+    pub fn edge_dominates_uses(&self, value: Instruction, to: BasicBlock) -> bool {
+        let from = value.block().raw();
+        // SAFETY: the handles are live.
+        unsafe { ffi::espalier_edge_dominates_uses(self.analyses, from, to.raw(), value.raw()) }
+    }
+
+    /// How often the block is expected to run in one call.
+    pub fn frequency(&self, block: BasicBlock) -> f64 {
+        // SAFETY: the handles are live.
+        let of = |block: BasicBlock| unsafe { ffi::espalier_frequency(self.analyses, block.raw()) }
+            as f64;
         self.blocks().next().map_or(1.0, |entry| of(block) / of(entry))
     }
 
@@ -136,7 +179,7 @@ impl Function {
         unsafe { ffi::espalier_has_profile(self.raw) }
     }
 
-    pub fn is_cold_in_profile(&self, block: Block) -> bool {
+    pub fn is_cold_in_profile(&self, block: BasicBlock) -> bool {
         // SAFETY: the handles are live.
         unsafe { ffi::espalier_is_cold_in_profile(self.analyses, block.raw()) }
     }
@@ -153,11 +196,11 @@ impl Function {
         self.retired.borrow_mut().push(instruction.raw());
     }
 
-    /// Has the next commit delete an instruction that has effects but no result.
-    pub fn erase(&self, instruction: Instruction) {
-        assert!(instruction.has_uses(0) && instruction.has_effects());
-        self.note(Change::Instructions);
-        self.erased.borrow_mut().insert(instruction.raw());
+    /// Has the next commit delete a terminator. Its block must get another.
+    pub fn erase(&self, terminator: Instruction) {
+        assert!(terminator.has_uses(0));
+        self.note(Change::Blocks);
+        self.erased.borrow_mut().insert(terminator.raw());
     }
 
     pub(super) fn note(&self, change: Change) {

@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-use super::{Block, Value, ffi};
-use crate::plan::{Comparison, Flags};
+use super::{BasicBlock, Value, ffi};
+use crate::plan::{Comparison, Flags, Predicate};
 
 pub use super::ffi::LLVMOpcode as Opcode;
 
@@ -24,9 +24,9 @@ impl<'f> Instruction<'f> {
         unsafe { ffi::LLVMGetInstructionOpcode(self.raw()) }
     }
 
-    pub fn block(self) -> Block<'f> {
+    pub fn block(self) -> BasicBlock<'f> {
         // SAFETY: the handle is a live instruction.
-        Block::new(unsafe { ffi::LLVMGetInstructionParent(self.raw()) })
+        BasicBlock::new(unsafe { ffi::LLVMGetInstructionParent(self.raw()) })
     }
 
     pub fn flags(self) -> Flags {
@@ -61,7 +61,7 @@ impl<'f> Instruction<'f> {
     }
 
     pub fn set_operand(self, index: u32, value: Value<'f>) {
-        assert_eq!(self.operand(index as usize).ty(), value.ty());
+        assert_eq!(self.all_operands().nth(index as usize).map(Value::ty), Some(value.ty()));
         // SAFETY: the handles are live, and the operand exists and keeps its type.
         unsafe { ffi::LLVMSetOperand(self.raw(), index, value.raw()) }
     }
@@ -87,6 +87,16 @@ impl<'f> Instruction<'f> {
         unsafe { ffi::espalier_mark(self.raw(), ffi::Text::new(kind)) }
     }
 
+    pub fn drop_metadata(self, kind: &str) {
+        // SAFETY: the handle is a live instruction, and the name outlives the call.
+        unsafe {
+            let context = ffi::LLVMGetTypeContext(self.ty().raw());
+            let kind =
+                ffi::LLVMGetMDKindIDInContext(context, kind.as_ptr().cast(), kind.len() as u32);
+            ffi::LLVMSetMetadata(self.raw(), kind, std::ptr::null_mut());
+        }
+    }
+
     pub fn has_uses(self, count: u32) -> bool {
         // SAFETY: the handle is live.
         unsafe { ffi::espalier_has_uses(self.raw(), count) }
@@ -96,12 +106,33 @@ impl<'f> Instruction<'f> {
         self.all_users().filter_map(Value::as_instruction)
     }
 
+    /// Which field an `extractvalue` takes.
+    pub fn indices(self) -> &'f [u32] {
+        assert_eq!(self.opcode(), Opcode::LLVMExtractValue);
+        // SAFETY: it is a live `extractvalue`, which owns its indices.
+        unsafe {
+            let count = ffi::LLVMGetNumIndices(self.raw()) as usize;
+            std::slice::from_raw_parts(ffi::LLVMGetIndices(self.raw()), count)
+        }
+    }
+
     /// The values that a switch does not take to its default.
     pub fn cases(self) -> impl Iterator<Item = Value<'f>> {
         assert_eq!(self.opcode(), Opcode::LLVMSwitch);
         let count = self.block().successors().len() as u32 - 1;
         // SAFETY: it is a live switch, and each index is in range.
         (0..count).map(move |it| Value::new(unsafe { ffi::espalier_case_value(self.raw(), it) }))
+    }
+
+    /// What it tests, if it compares integers or pointers.
+    pub fn predicate(self) -> Option<Predicate> {
+        (self.opcode() == Opcode::LLVMICmp).then_some(())?;
+        // SAFETY: it is a live comparison of integers.
+        Some(match unsafe { ffi::LLVMGetICmpPredicate(self.raw()) } {
+            ffi::LLVMIntPredicate::LLVMIntEQ => Predicate::Equal,
+            ffi::LLVMIntPredicate::LLVMIntNE => Predicate::NotEqual,
+            _ => Predicate::Order(self.comparison()?),
+        })
     }
 
     /// What it tests, if it compares the order of two numbers.

@@ -6,13 +6,15 @@
 
 mod address;
 mod annotation;
-mod block;
+mod basic_block;
 mod builder;
+mod calls;
 mod cleanup;
 mod effects;
 mod evolution;
 pub(crate) mod ffi;
 mod function;
+mod helper;
 mod instruction;
 mod loops;
 mod module;
@@ -24,18 +26,19 @@ mod ty;
 mod value;
 
 pub use address::{Form, Gep};
-pub use block::Block;
+pub use basic_block::BasicBlock;
 pub use builder::Builder;
 pub use cleanup::Cleanup;
 pub use effects::Effect;
 pub use evolution::{Evolution, Scev};
-pub use function::{Change, Function};
+pub use function::{Change, Function, Reach};
+pub use helper::Helper;
 pub use instruction::{Instruction, Opcode};
 pub use loops::Loop;
 pub use module::FunctionId;
 pub use names::{Location, Names, Numbering};
 pub use remark::Remark;
-pub use target::{Family, Processor};
+pub use target::{Architecture, Processor, Target};
 pub use ty::Type;
 pub use value::Value;
 

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::{Block, Function, Instruction, ffi};
+use super::{BasicBlock, Function, Instruction, Reach, ffi};
 
 /// Tells a module's functions apart. It gives no access, so it may outlive its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,20 +27,20 @@ impl Function {
 
     /// Every instruction, in the order of the IR's text.
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
-        self.blocks().flat_map(Block::instructions)
+        self.blocks().flat_map(BasicBlock::instructions)
     }
 
     /// How many instructions of the earlier functions pass `test`.
     pub fn count_earlier(&self, test: fn(Instruction) -> bool) -> usize {
         let count = |raw| {
             // SAFETY: it has a body, and is only read.
-            let earlier = unsafe { Function::new(raw, self.analyses()) };
+            let earlier = unsafe { Function::new(raw, self.analyses(), Reach::Function) };
             earlier.instructions().filter(|&instruction| test(instruction)).count()
         };
         self.bodies(ffi::LLVMGetPreviousFunction).map(count).sum()
     }
 
-    fn bodies(&self, step: Step) -> impl Iterator<Item = ffi::LLVMValueRef> {
+    pub(super) fn bodies(&self, step: Step) -> impl Iterator<Item = ffi::LLVMValueRef> {
         // SAFETY: the module's functions are live.
         unsafe {
             let next = move |&last: &_| Some(step(last)).filter(|raw| !raw.is_null());

@@ -9,7 +9,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::ffi::{self, Text};
-use super::{Block, Function, Instruction, Type, Value};
+use super::{BasicBlock, Function, Instruction, Type, Value};
 
 /// The numbers of a module's unnamed globals, kept from one function to the next.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Names<'_> {
         self.value(Value::new(function.raw()))
     }
 
-    pub fn block(&self, block: Block) -> String {
+    pub fn block(&self, block: BasicBlock) -> String {
         // SAFETY: the handle is live.
         self.value(Value::new(unsafe { ffi::LLVMBasicBlockAsValue(block.raw()) }))
     }

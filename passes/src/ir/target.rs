@@ -14,7 +14,7 @@ pub struct Target<'f> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
+pub enum Architecture {
     X86,
     AArch64,
     /// Of 32 bits.
@@ -27,15 +27,15 @@ pub enum Family {
     Unknown,
 }
 
-/// How the triples of each family start. The first match counts.
-const FAMILIES: [(Family, &[&str]); 7] = [
-    (Family::X86, &["x86_64", "i386", "i486", "i586", "i686"]),
-    (Family::AArch64, &["aarch64", "arm64"]),
-    (Family::Arm, &["arm", "thumb"]),
-    (Family::RiscV, &["riscv"]),
-    (Family::Conventional, &["powerpc", "s390x", "loongarch", "mips"]),
-    (Family::WebAssembly, &["wasm"]),
-    (Family::Gpu, &["amdgcn", "r600", "nvptx", "spir", "dxil"]),
+/// How the triples of each architecture start. The first match counts.
+const ARCHITECTURES: [(Architecture, &[&str]); 7] = [
+    (Architecture::X86, &["x86_64", "i386", "i486", "i586", "i686"]),
+    (Architecture::AArch64, &["aarch64", "arm64"]),
+    (Architecture::Arm, &["arm", "thumb"]),
+    (Architecture::RiscV, &["riscv"]),
+    (Architecture::Conventional, &["powerpc", "s390x", "loongarch", "mips"]),
+    (Architecture::WebAssembly, &["wasm"]),
+    (Architecture::Gpu, &["amdgcn", "r600", "nvptx", "spir", "dxil"]),
 ];
 
 /// A processor's scheduling model.
@@ -53,10 +53,10 @@ impl Function {
         unsafe { CStr::from_ptr(ffi::LLVMGetTarget(self.module())) }.to_string_lossy().into_owned()
     }
 
-    pub fn family(&self) -> Family {
+    pub fn architecture(&self) -> Architecture {
         let triple = self.triple();
         let matches = |starts: &[&str]| starts.iter().any(|it| triple.starts_with(it));
-        FAMILIES.iter().find(|it| matches(it.1)).map_or(Family::Unknown, |it| it.0)
+        ARCHITECTURES.iter().find(|it| matches(it.1)).map_or(Architecture::Unknown, |it| it.0)
     }
 
     pub fn is_x86_64(&self) -> bool {
@@ -68,7 +68,7 @@ impl Function {
     pub fn heeds_unpredictable(&self, bits: u32) -> bool {
         let is_old = cfg!(any(feature = "llvm14", feature = "llvm15", feature = "llvm16"));
         let is_word = bits == 32 || bits == 64 && self.is_x86_64();
-        self.family() != Family::X86 || is_word && !is_old
+        self.architecture() != Architecture::X86 || is_word && !is_old
     }
 
     /// A processor of the module's target; none if this LLVM lacks its back end.

@@ -30,6 +30,14 @@ impl<'f> Type<'f> {
         })
     }
 
+    /// A structure of these types.
+    pub fn record(function: &'f Function, fields: &[Self]) -> Self {
+        let mut fields: Vec<_> = fields.iter().map(|field| field.raw()).collect();
+        let (start, count) = (fields.as_mut_ptr(), fields.len() as u32);
+        // SAFETY: the handles are live.
+        Self::new(unsafe { ffi::LLVMStructTypeInContext(function.context(), start, count, 0) })
+    }
+
     pub fn address_space(self) -> Option<u32> {
         let is_pointer = self.describe().element == Element::Pointer;
         // SAFETY: it is a live pointer, or a vector of them.

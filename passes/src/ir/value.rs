@@ -26,6 +26,18 @@ impl<'f> Value<'f> {
         Instruction::nullable(unsafe { ffi::LLVMIsAInstruction(self.raw()) })
     }
 
+    pub fn is_parameter(self) -> bool {
+        // SAFETY: the handle is live.
+        !unsafe { ffi::LLVMIsAArgument(self.raw()) }.is_null()
+    }
+
+    /// Whether it is a constant made from the address of a variable or of a label. Functions do not
+    /// count, nor do constant tables that any function may name.
+    pub fn is_address_constant(self) -> bool {
+        // SAFETY: the handle is live.
+        unsafe { ffi::espalier_is_relocated(self.raw()) && !ffi::espalier_is_in_table(self.raw()) }
+    }
+
     /// The value of an integer constant, or of every lane of one, if an `i64` holds it.
     pub fn int_value(self) -> Option<i64> {
         let mut result = 0;
@@ -58,7 +70,7 @@ impl<'f> Value<'f> {
     }
 
     /// Every operand of an instruction or a constant.
-    pub(super) fn all_operands(self) -> impl ExactSizeIterator<Item = Self> {
+    pub fn all_operands(self) -> impl ExactSizeIterator<Item = Self> {
         let raw = self.raw();
         // SAFETY: the handle is live, only a user is asked, and each index is in range.
         unsafe {

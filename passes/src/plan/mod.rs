@@ -1,21 +1,41 @@
-//! Costs, trees and recurrence algebra, as plain data. Nothing here knows LLVM.
+//! All decisions, as plain data. Nothing here knows LLVM.
+//!
+//! Each layer uses only those above it. `docs/glossary.md` defines their words.
+//!
+//! | layer | what it is |
+//! |---|---|
+//! | [`operations`] | Graphs of operations, and what each computes |
+//! | [`cost`] | How long they take on a processor |
+//! | [`schedule`] | When each runs on a datapath |
+//! | [`tree`] | Shapes for the chains within one iteration |
+//! | [`problem`] | What is known of one loop |
+//! | [`assumptions`] | What a fast path may take as given, and the guards that prove it |
+//! | [`algebras`] | An iteration as a map that composes |
+//! | [`strategies`] | Ways to lay iterations side by side |
+//! | [`choice`] | Whether a loop gets a fast path, and which |
+//! | [`check`] | Judges each plan before it is written |
 
-pub mod blocking;
+pub mod algebras;
+pub mod assumptions;
 pub mod check;
-mod graph;
-mod hardware;
-mod machine;
-pub mod memory;
-mod op;
+pub mod choice;
+mod cost;
+#[cfg(test)]
+mod layers;
+mod operations;
+pub mod problem;
 mod refusal;
 pub mod schedule;
-pub mod timing;
+pub mod strategies;
 pub mod tree;
-mod ty;
 
-pub use graph::{Feed, Graph, Id, Node, Scope};
-pub use hardware::{Hardware, Time, Unit, UnitTiming};
-pub use machine::{Lowering, Machine};
-pub use op::{Cast, Comparison, Flags, Op, Operator, Predicate, Traits, Work};
-pub use refusal::Refusal;
-pub use ty::{Element, FloatKind, Lanes, Type};
+pub use cost::hardware::{Hardware, Time, Unit, UnitTiming};
+pub use cost::machine::{Downstream, Lowering, Machine, Usage};
+pub use cost::timing;
+pub use operations::graph::{Feed, Graph, Id, Node, Scope};
+pub use operations::op::{
+    Bits, Cast, Comparison, Doubt, Flags, Op, Operator, Predicate, Traits, Work,
+};
+pub use operations::program::{Program, Section};
+pub use operations::ty::{Element, FloatKind, Lanes, Type};
+pub use refusal::{Fault, Refusal};

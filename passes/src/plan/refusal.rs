@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::check::Fault;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     NeedsFastMath,
@@ -71,6 +69,38 @@ impl fmt::Display for Refusal {
             Self::FailedCheck(fault) => {
                 return write!(formatter, "the plan failed its check: {fault}");
             }
+        })
+    }
+}
+
+/// What is wrong with a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Value,
+    Flags,
+    Order,
+    Undef,
+    Count,
+    Exits,
+    Reads,
+    Writes,
+    Guard,
+    NeverRuns,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Value => "it computes another value",
+            Self::Flags => "the old code's flags do not allow it",
+            Self::Order => "it uses a value before that is computed",
+            Self::Undef => "a value that may be undef gains uses",
+            Self::Count => "it runs the wrong number of iterations",
+            Self::Exits => "it does not test the exits as the loop does",
+            Self::Reads => "it reads memory that the loop might not",
+            Self::Writes => "it leaves other values in memory",
+            Self::Guard => "its guard passes where its assumption fails",
+            Self::NeverRuns => "no trial got past its guards",
         })
     }
 }

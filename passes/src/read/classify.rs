@@ -1,7 +1,7 @@
 //! Says what kind of operation an instruction is.
 
-use crate::ir::{Instruction, Opcode, Value};
-use crate::plan::{Cast, Flags, Node, Op, Operator, Traits, Work};
+use crate::ir::{Function, Instruction, Opcode, Value};
+use crate::plan::{Bits, Cast, Flags, Node, Op, Operator, Traits, Work};
 
 /// Intrinsics that work lane by lane and are overloaded on their first argument's type alone.
 const LANEWISE: [(&str, Op); 21] = [
@@ -9,32 +9,32 @@ const LANEWISE: [(&str, Op); 21] = [
     ("fmuladd", Op::MulAdd),
     ("abs", Op::Abs),
     ("fabs", Op::Abs),
-    ("fshl", Op::Other(Work::Simple)),
-    ("fshr", Op::Other(Work::Simple)),
-    ("bswap", Op::Other(Work::Simple)),
+    ("fshl", Op::Bits(Bits::FunnelLeft)),
+    ("fshr", Op::Bits(Bits::FunnelRight)),
+    ("bswap", Op::Bits(Bits::SwapBytes)),
     ("copysign", Op::Other(Work::Simple)),
     ("sqrt", Op::Other(Work::SquareRoot)),
-    ("ctpop", Op::Other(Work::Intrinsic)),
-    ("ctlz", Op::Other(Work::Intrinsic)),
-    ("cttz", Op::Other(Work::Intrinsic)),
-    ("bitreverse", Op::Other(Work::Intrinsic)),
+    ("ctpop", Op::Bits(Bits::CountOnes)),
+    ("ctlz", Op::Bits(Bits::CountLeadingZeros)),
+    ("cttz", Op::Bits(Bits::CountTrailingZeros)),
+    ("bitreverse", Op::Bits(Bits::Reverse)),
     ("floor", Op::Other(Work::Convert)),
     ("ceil", Op::Other(Work::Convert)),
     ("trunc", Op::Other(Work::Convert)),
     ("rint", Op::Other(Work::Convert)),
-    ("sadd.sat", Op::Other(Work::Intrinsic)),
-    ("uadd.sat", Op::Other(Work::Intrinsic)),
-    ("ssub.sat", Op::Other(Work::Intrinsic)),
-    ("usub.sat", Op::Other(Work::Intrinsic)),
+    ("sadd.sat", Op::Saturate { subtracts: false, signed: true }),
+    ("uadd.sat", Op::Saturate { subtracts: false, signed: false }),
+    ("ssub.sat", Op::Saturate { subtracts: true, signed: true }),
+    ("usub.sat", Op::Saturate { subtracts: true, signed: false }),
 ];
 
 /// Intrinsics that only inform the optimiser, so that a copy of a loop may leave them out.
 const HINTS: [&str; 3] = ["assume", "experimental.noalias.scope.decl", "pseudoprobe"];
 
 /// The node for `instruction`, as yet without operands.
-pub fn node(instruction: Instruction) -> Node {
+pub fn node(function: &Function, instruction: Instruction) -> Node {
     let ty = instruction.ty().describe();
-    let (op, mut traits) = match operation(instruction) {
+    let (op, mut traits) = match operation(function, instruction) {
         // Such as arithmetic in PowerPC's pairs of doubles.
         (Op::Join(_) | Op::Sub | Op::Neg | Op::MulAdd, _) if !ty.is_number() => {
             (Op::Other(Work::Call), Traits::empty())
@@ -45,6 +45,25 @@ pub fn node(instruction: Instruction) -> Node {
     let is_selected = traits.contains(Traits::SELECTED);
     let flags = if is_selected { selection_flags(instruction) } else { instruction.flags() };
     Node { traits, flags, ..Node::new(op, ty, &[]) }
+}
+
+/// Whether the instruction does the same in any function, and calls none.
+pub fn is_portable(function: &Function, instruction: Instruction) -> bool {
+    let is_arithmetic = |name: String| {
+        ["x86.", "aarch64.", "vector.reduce."].iter().any(|it| name.starts_with(it))
+            || name.contains(".with.overflow.")
+    };
+    match operation(function, instruction) {
+        _ if instruction.is_debug_info() => true,
+        (_, traits) if traits.contains(Traits::EFFECTS) => false,
+        (Op::Other(Work::Intrinsic), _) => instruction.intrinsic().is_some_and(is_arithmetic),
+        (op, _) => op != Op::Other(Work::Call) && !is_probe(instruction),
+    }
+}
+
+/// Whether it marks a place for a sampling profiler.
+pub fn is_probe(instruction: Instruction) -> bool {
+    instruction.intrinsic().is_some_and(|name| name == "pseudoprobe")
 }
 
 /// The name under which a lanewise intrinsic is declared for other types.
@@ -58,7 +77,7 @@ fn lanewise(called: &str) -> Option<(&'static str, Op)> {
     extrema.into_iter().chain(LANEWISE).find(|(name, _)| *name == called)
 }
 
-fn operation(instruction: Instruction) -> (Op, Traits) {
+fn operation(function: &Function, instruction: Instruction) -> (Op, Traits) {
     use Opcode::*;
     let whole = |work| (Op::Other(work), Traits::empty());
     let op = match instruction.opcode() {
@@ -81,21 +100,29 @@ fn operation(instruction: Instruction) -> (Op, Traits) {
             remainder: matches!(opcode, LLVMURem | LLVMSRem),
         },
         LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP => Op::Other(Work::Convert),
-        LLVMICmp if is_carry_test(instruction) => Op::Other(Work::Carry),
-        LLVMICmp | LLVMFCmp => Op::Other(Work::Compare),
+        _ if let Some(predicate) = instruction.predicate() => {
+            let carry = if is_carry_test(instruction) { Traits::CARRY } else { Traits::empty() };
+            return (Op::Compare(predicate), Traits::LANEWISE | carry);
+        }
+        LLVMFCmp => Op::Other(Work::Compare),
         LLVMSelect => match selected_extremum(instruction) {
             Some(operator) => return (Op::Join(operator), Traits::LANEWISE | Traits::SELECTED),
-            None => Op::Other(Work::Simple),
+            None => Op::Select,
         },
         LLVMBitCast => Op::Other(Work::Free),
         LLVMLoad if instruction.is_simple_access() => Op::Load,
         LLVMStore if instruction.is_simple_access() => Op::Store,
         LLVMPHI => return whole(Work::Merge),
-        LLVMGetElementPtr => return whole(Work::Address),
-        LLVMPtrToInt | LLVMIntToPtr | LLVMAddrSpaceCast | LLVMInsertValue => {
+        _ if let Some(gep) = instruction.as_gep() => {
+            return (Op::Address { offset: gep.offset(function) }, Traits::empty());
+        }
+        LLVMPtrToInt => return (Op::PointerBits, Traits::empty()),
+        LLVMIntToPtr | LLVMAddrSpaceCast | LLVMInsertValue => {
             return whole(Work::Free);
         }
-        LLVMExtractValue if instruction.ty().describe().bits() == 1 => return whole(Work::Carry),
+        LLVMExtractValue if instruction.ty().describe().bits() == 1 => {
+            return (Op::Other(Work::Compare), Traits::CARRY);
+        }
         LLVMExtractValue => return whole(Work::Free),
         LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector => return whole(Work::Shuffle),
         LLVMBr | LLVMSwitch | LLVMRet | LLVMUnreachable => return whole(Work::Branch),
@@ -113,7 +140,9 @@ fn call(instruction: Instruction) -> (Op, Traits) {
     };
     match lanewise(&called) {
         // Only its type tells the switch of `abs` or of a bit count from a lane.
-        Some((_, op @ (Op::Abs | Op::Other(_)))) if instruction.ty().describe().bits() == 1 => {
+        Some((_, op @ (Op::Abs | Op::Bits(_) | Op::Saturate { .. })))
+            if instruction.ty().describe().bits() == 1 =>
+        {
             (op, effects)
         }
         Some((_, op)) => (op, Traits::LANEWISE),

@@ -1,7 +1,8 @@
 //! Finds the code that is too deep to put to LLVM's scalar evolution.
 //!
 //! That analysis recurses through operands, so a long chain overflows the stack of LLVM 14. For
-//! each loop it also reads every branch on the way there, which is quadratic in a run of loops.
+//! each loop it also reads every branch on the way there, and combines the exit tests of the loops
+//! that lead straight to it. That is cubic in a run of loops.
 
 use std::cell::OnceCell;
 
@@ -9,10 +10,12 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Function, Instruction, Opcode};
+use crate::ir::{BasicBlock, Function, Instruction, Opcode};
 
 /// The longest chain of instructions, and the longest path of blocks, that is analysed.
 const DEEPEST: usize = 1000;
+/// The most loops in a row, with no other way between them, that are analysed.
+const MOST_IN_A_ROW: usize = 50;
 
 /// Says what may be analysed. It measures a function once, and only if that is large.
 pub struct Depths<'f> {
@@ -36,7 +39,7 @@ impl<'f> Depths<'f> {
 
 /// The instructions whose evolution is safe and quick to ask for.
 fn shallow_instructions(function: &Function) -> FxHashSet<Instruction<'_>> {
-    let blocks = block_depths(function);
+    let blocks = near_blocks(function);
     let chains = chain_depths(function);
     // Any query may lead to a branch's condition, to prove that nothing wraps.
     let is_condition = |it: &Instruction| {
@@ -45,23 +48,43 @@ fn shallow_instructions(function: &Function) -> FxHashSet<Instruction<'_>> {
     if chains.iter().any(|(it, depth)| *depth > DEEPEST && is_condition(it)) {
         return FxHashSet::default();
     }
-    let is_near = |it: Instruction| blocks.get(&it.block()).is_some_and(|&depth| depth <= DEEPEST);
-    let shallow = chains.into_iter().filter(|&(it, depth)| depth <= DEEPEST && is_near(it));
+    let shallow =
+        chains.into_iter().filter(|&(it, depth)| depth <= DEEPEST && blocks.contains(&it.block()));
     shallow.map(|(instruction, _)| instruction).collect()
 }
 
-/// The longest path from the entry to each reachable block, by no back edge.
-fn block_depths(function: &Function) -> FxHashMap<Block<'_>, usize> {
-    let (mut depths, mut reached) = (FxHashMap::default(), FxHashMap::default());
-    for block in function.reverse_postorder() {
-        let depth = reached.get(&block).map_or(1, |before| before + 1);
-        depths.insert(block, depth);
-        for next in block.successors() {
-            let longest = reached.entry(next).or_insert(depth);
-            *longest = depth.max(*longest);
-        }
+/// How far a block is from the entry, by no back edge.
+#[derive(Clone, Copy, Default)]
+struct Distance {
+    blocks: usize,
+    /// The loops that were entered since two paths last met.
+    loops: usize,
+}
+
+/// The reachable blocks that are within both limits.
+fn near_blocks<'f>(function: &'f Function) -> FxHashSet<BasicBlock<'f>> {
+    let order = Vec::from_iter(function.reverse_postorder());
+    let (mut seen, mut headers) = (FxHashSet::default(), FxHashSet::default());
+    for &block in &order {
+        seen.insert(block);
+        // A loop with no phi has no count.
+        headers.extend(
+            block.successors().filter(|it| seen.contains(it) && it.phis().next().is_some()),
+        );
     }
-    depths
+    let mut reached: FxHashMap<BasicBlock, Distance> = FxHashMap::default();
+    let is_near = |block: &BasicBlock<'f>| {
+        let before = reached.get(block).copied().unwrap_or_default();
+        let (blocks, loops) =
+            (before.blocks + 1, before.loops + usize::from(headers.contains(block)));
+        for next in block.successors() {
+            let meet =
+                |it: &mut Distance| *it = Distance { blocks: blocks.max(it.blocks), loops: 0 };
+            reached.entry(next).and_modify(meet).or_insert(Distance { blocks, loops });
+        }
+        blocks <= DEEPEST && loops <= MOST_IN_A_ROW
+    };
+    order.into_iter().filter(is_near).collect()
 }
 
 /// A bound on the longest chain of operands from each instruction. A cycle counts in full, and a

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Family, Function, Processor};
+use crate::ir::{Architecture, Function, Processor};
 use crate::plan::{Element, FloatKind, Hardware, Type, Unit};
 
 /// For each unit, a machine instruction that stands for it on x86 and on AArch64.
@@ -57,7 +57,7 @@ fn within_function(function: &Function, processor: &Hardware) -> Hardware {
         processor.floats[kind] && !is_barred && target.is_legal(ty) && target.adds_floats(ty)
     };
     // Apple's and the M profile's vectors flush subnormals too, although LLVM uses them freely.
-    let is_inexact = registers.has_inexact_vectors || function.family() == Family::Arm;
+    let is_inexact = registers.has_inexact_vectors || function.architecture() == Architecture::Arm;
     Hardware {
         registers: registers.scalars.max(8),
         vector_registers: registers.vectors.max(8),
@@ -71,35 +71,39 @@ fn within_function(function: &Function, processor: &Hardware) -> Hardware {
 
 /// What follows from the processor's name and features alone, and is slow to look up.
 fn read_processor(function: &Function, [cpu, tune, features]: &[String; 3]) -> Hardware {
-    let family = function.family();
-    let has_features =
-        matches!(family, Family::X86 | Family::AArch64 | Family::Arm | Family::RiscV);
+    let architecture = function.architecture();
+    let has_features = matches!(
+        architecture,
+        Architecture::X86 | Architecture::AArch64 | Architecture::Arm | Architecture::RiscV
+    );
     let processor = has_features.then(|| function.processor(cpu, features)).flatten();
     let has = |feature| processor.as_ref().is_some_and(|it| it.has(feature));
     let word = function.target().registers().scalar_bits;
-    let (widest_product, widest_quotient) = match family {
-        Family::X86 | Family::AArch64 => (u32::MAX, word),
-        Family::Arm if has("+thumb-mode") && !has("+thumb2") => (word, 0),
-        Family::Arm => (2 * word, 0),
-        Family::RiscV if !has("+m") => (0, 0),
-        Family::RiscV | Family::Conventional => (2 * word, word),
-        Family::WebAssembly => (64, 64),
-        Family::Gpu | Family::Unknown => (0, 0),
+    let (widest_product, widest_quotient) = match architecture {
+        Architecture::X86 | Architecture::AArch64 => (u32::MAX, word),
+        Architecture::Arm if has("+thumb-mode") && !has("+thumb2") => (word, 0),
+        Architecture::Arm => (2 * word, 0),
+        Architecture::RiscV if !has("+m") => (0, 0),
+        Architecture::RiscV | Architecture::Conventional => (2 * word, word),
+        Architecture::WebAssembly => (64, 64),
+        Architecture::Gpu | Architecture::Unknown => (0, 0),
     };
     // LLVM counts as cheap a format that it only stores, and widens for each operation.
-    let may_have_format = |kind| match (kind, family) {
-        (FloatKind::Half, Family::X86) => has("+avx512fp16"),
-        (FloatKind::Half, Family::AArch64 | Family::Arm) => has("+fullfp16"),
-        (FloatKind::Half, Family::RiscV) => has("+zfh"),
+    let may_have_format = |kind| match (kind, architecture) {
+        (FloatKind::Half, Architecture::X86) => has("+avx512fp16"),
+        (FloatKind::Half, Architecture::AArch64 | Architecture::Arm) => has("+fullfp16"),
+        (FloatKind::Half, Architecture::RiscV) => has("+zfh"),
         (FloatKind::Half | FloatKind::Brain | FloatKind::Quad, _) => false,
         // Windows sets the x87 to round as `double` does.
         (FloatKind::X87, _) => !function.triple().contains("windows-msvc"),
         (FloatKind::Single | FloatKind::Double, _) => true,
     };
     let mut hardware = Hardware {
-        fuses_multiply_add: family == Family::AArch64 || family == Family::X86 && has("+fma"),
+        fuses_multiply_add: architecture == Architecture::AArch64
+            || architecture == Architecture::X86 && has("+fma"),
+        splices_vectors: architecture != Architecture::X86 || has("+ssse3"),
         floats: EnumMap::from_fn(may_have_format),
-        branches_for_extrema: family == Family::X86,
+        branches_for_extrema: architecture == Architecture::X86,
         widest_product,
         widest_quotient,
         ..Hardware::typical()
@@ -110,7 +114,8 @@ fn read_processor(function: &Function, [cpu, tune, features]: &[String; 3]) -> H
     let tuned_for = if tune.is_empty() { cpu } else { tune };
     let is_generic =
         ["", "generic"].contains(&tuned_for.as_str()) || tuned_for.starts_with("x86-64");
-    let column = [Family::X86, Family::AArch64].iter().position(|&it| it == family);
+    let column =
+        [Architecture::X86, Architecture::AArch64].iter().position(|&it| it == architecture);
     if let Some(column) = column.filter(|_| !is_generic)
         && let Some(model) = function.processor(tuned_for, "")
     {

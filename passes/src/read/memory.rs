@@ -3,7 +3,7 @@
 use super::depth::Depths;
 use super::region::{Code, Region, Values};
 use crate::ir::{Evolution, Function, Loop, Scev, Value};
-use crate::plan::memory::{self, Access};
+use crate::plan::problem::memory::{self, Access};
 use crate::plan::{Element, Id, Lanes, Op};
 
 /// With more loads and stores than this, comparing their addresses takes too long.
@@ -94,7 +94,7 @@ impl<'f> Memory<'f> {
         };
         (0..self.accesses.len()).filter(is_founder).find_map(|family| {
             let offset = self.evolution.distance(address, self.addresses[family]);
-            Some((family, offset.filter(is_small)?))
+            Some((family, offset?.constant().filter(is_small)?))
         })
     }
 }

@@ -3,7 +3,13 @@
 
 pub mod classify;
 pub mod depth;
+mod exits;
 pub mod hardware;
+pub mod length;
 pub mod memory;
+pub mod nest;
 pub mod problem;
+pub mod quantity;
 pub mod region;
+pub mod simple_loop;
+pub mod steering;

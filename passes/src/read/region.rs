@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::classify;
-use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
+use crate::ir::{BasicBlock, Function, Instruction, Loop, Opcode, Value};
 use crate::plan::{Feed, Graph, Id, Node, Op, Scope, Traits, Work};
 
 /// Blocks with the same innermost loop, each after those that dominate it.
+#[derive(Clone)]
 pub struct Region<'f> {
     pub of_loop: Option<Loop<'f>>,
-    pub blocks: Vec<Block<'f>>,
+    pub blocks: Vec<BasicBlock<'f>>,
 }
 
 /// A region as a graph, with the IR that each node stands for.
@@ -27,7 +28,8 @@ pub fn regions(function: &Function) -> Vec<Region<'_>> {
     let blocks = function.reverse_postorder();
     // Finding loops costs more than seeing that no edge goes back.
     let places: FxHashMap<_, _> = blocks.iter().zip(0..).collect();
-    let goes_back = |block: &Block| block.successors().any(|next| places[&next] <= places[block]);
+    let goes_back =
+        |block: &BasicBlock| block.successors().any(|next| places[&next] <= places[block]);
     if !blocks.iter().any(goes_back) {
         return vec![Region { of_loop: None, blocks }];
     }
@@ -56,7 +58,7 @@ impl<'f> Region<'f> {
     pub fn read(&self, function: &'f Function) -> Code<'f> {
         let code = Code { graph: Graph::default(), values: Values::default() };
         let (ids, stores) = Default::default();
-        let mut reader = Reader { region: self, code, ids, stores };
+        let mut reader = GraphReader { function, region: self, code, ids, stores };
         reader.code.graph.scope = match self.of_loop {
             None => Scope::Straight,
             Some(it) if it.is_innermost() => Scope::InnermostLoop,
@@ -82,7 +84,8 @@ impl<'f> Region<'f> {
     }
 }
 
-struct Reader<'a, 'f> {
+struct GraphReader<'a, 'f> {
+    function: &'f Function,
     region: &'a Region<'f>,
     code: Code<'f>,
     ids: FxHashMap<Value<'f>, Id>,
@@ -90,9 +93,9 @@ struct Reader<'a, 'f> {
     stores: FxHashMap<Id, Id>,
 }
 
-impl<'f> Reader<'_, 'f> {
+impl<'f> GraphReader<'_, 'f> {
     fn read(&mut self, instruction: Instruction<'f>) -> &mut Node {
-        let mut node = classify::node(instruction);
+        let mut node = classify::node(self.function, instruction);
         let of_loop = self.region.of_loop;
         if let Some(it) = of_loop.filter(|it| is_phi_of(instruction, it.header())) {
             node.op = Op::Phi;
@@ -169,7 +172,7 @@ impl<'f> Reader<'_, 'f> {
     }
 }
 
-fn is_phi_of(instruction: Instruction, block: Block) -> bool {
+fn is_phi_of(instruction: Instruction, block: BasicBlock) -> bool {
     instruction.opcode() == Opcode::LLVMPHI && instruction.block() == block
 }
 
@@ -180,6 +183,15 @@ impl<'f> Values<'f> {
 
     pub fn try_get(&self, id: Id) -> Option<Value<'f>> {
         self.0.get(id.index()).copied().flatten()
+    }
+
+    pub fn id(&self, value: Value<'f>) -> Option<Id> {
+        Id::all().zip(&self.0).find(|it| *it.1 == Some(value)).map(|it| it.0)
+    }
+
+    /// The same nodes, standing for other values. Those that get none are left without.
+    pub fn map<'g>(self, change: impl Fn(Value<'f>) -> Option<Value<'g>>) -> Values<'g> {
+        Values(self.0.into_iter().map(|value| change(value?)).collect())
     }
 
     /// The instruction that an operation was read from.

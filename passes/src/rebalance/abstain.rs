@@ -3,7 +3,7 @@
 use either::Either;
 
 use super::{loops, remarks};
-use crate::ir::{Family, Function, Remark};
+use crate::ir::{Architecture, Function, Remark};
 use crate::pass::{FunctionPass, Point};
 
 /// As in `__attribute__((annotate("espalier-off")))`, or as a function attribute in IR.
@@ -26,7 +26,7 @@ pub fn is_switched_off(function: &Function, point: Option<Point>) -> bool {
         Some((_, sanitizer)) => format!("function left as it is for {sanitizer}"),
         None => return false,
     };
-    if point != Some(Point::BeforeVectorizers) {
+    if matches!(point, None | Some(Point::Last)) {
         explain(function, Remark::missed("SwitchedOff").text(reason));
     }
     true
@@ -34,7 +34,7 @@ pub fn is_switched_off(function: &Function, point: Option<Point>) -> bool {
 
 /// A GPU hides latency with threads. Its portable formats have no cost tables to say so.
 pub fn is_for_gpu(function: &Function) -> bool {
-    function.family() == Family::Gpu || function.target().registers().is_divergent
+    function.architecture() == Architecture::Gpu || function.target().registers().is_divergent
 }
 
 /// Takes the place of the pass's last run ahead of link-time optimisation, which would flatten the
@@ -43,8 +43,8 @@ pub struct LeftToLinker;
 
 impl FunctionPass for LeftToLinker {
     fn run(&self, function: &mut Function) {
-        loops::anchor::remove_all(function);
-        if !is_switched_off(function, Some(Point::Last)) {
+        loops::gate::open_all(function);
+        if !function.is_helper() && !is_switched_off(function, Some(Point::Last)) {
             let advice = "left to the linker, which needs the plugin too: \
                           -fuse-ld=lld -Wl,--load-pass-plugin=libpasses.so";
             explain(function, Remark::missed("LeftToLinker").text(advice));

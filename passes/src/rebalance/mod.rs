@@ -15,14 +15,15 @@ mod forward;
 mod loops;
 mod pragmas;
 mod remarks;
+mod round;
 mod selects;
 mod trees;
 mod write;
 
+use self::round::Round;
 use crate::ir::{Change, Function};
 use crate::parameters::{Kind, Parameter, Parameters};
 use crate::pass::{FunctionPass, Permissions, Placement, Point};
-use crate::plan::Hardware;
 use crate::read::hardware;
 use crate::schedule;
 
@@ -33,9 +34,10 @@ pub const NAME: &str = "rebalance-adds";
 const TREES: Parameter = Parameter { name: "trees", kind: Kind::Switch };
 const LOOPS: Parameter = Parameter { name: "loops", kind: Kind::Switch };
 const MAX_GROWTH: Parameter = Parameter { name: "max-growth", kind: Kind::Count };
-pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, MAX_GROWTH, schedule::DATAPATH];
+const DISPATCH: Parameter = Parameter { name: "dispatch", kind: Kind::Switch };
+pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, DISPATCH, MAX_GROWTH, schedule::DATAPATH];
 
-/// The most instructions that blocked loops may add to one function.
+/// The most instructions that fast paths may add for one function.
 const DEFAULT_GROWTH: usize = 2000;
 
 /// One change can make another worth while. Repeating until none does makes a second run of the
@@ -47,8 +49,9 @@ pub fn build(parameters: &Parameters, placement: Option<Placement>) -> Box<dyn F
         placement,
         trees: parameters.get(TREES).unwrap_or(true),
         loops: parameters.get(LOOPS).unwrap_or(true),
+        dispatch: parameters.get(DISPATCH).unwrap_or(true),
         max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
-        hardware: hardware::Cache::default(),
+        processors: hardware::Cache::default(),
         datapath: schedule::Options::if_given(parameters),
     })
 }
@@ -58,64 +61,54 @@ struct Rebalance {
     placement: Option<Placement>,
     trees: bool,
     loops: bool,
+    dispatch: bool,
     max_growth: usize,
-    hardware: hardware::Cache,
+    processors: hardware::Cache,
     /// If there is one, it takes the place of the function's processor.
     datapath: Option<schedule::Options>,
-}
-
-/// One go over a function.
-#[derive(Clone, Copy)]
-struct Round<'a> {
-    point: Option<Point>,
-    has_sequel: bool,
-    permissions: Permissions,
-    /// None for a module without a target, and for a datapath.
-    hardware: Option<&'a Hardware>,
-    datapath: Option<&'a schedule::Options>,
-    /// Later rounds would only repeat its refusals.
-    is_first: bool,
 }
 
 impl FunctionPass for Rebalance {
     fn run(&self, function: &mut Function) {
         let point = self.placement.as_ref().map(|it| it.point);
-        let permissions = self.placement.as_ref().and_then(|it| it.permissions.get().copied());
-        let permissions = permissions.unwrap_or(Permissions::ALL);
-        let has_sequel = self.placement.as_ref().is_some_and(|it| it.has_sequel);
+        let pipeline = self.placement.as_ref().and_then(|it| it.pipeline.get());
+        let has = |point| pipeline.is_some_and(|it| it.points.contains(&point));
         let datapath = self.datapath.as_ref();
+        // Loops have one turn ahead of the vectorisers, where functions can be added if possible.
+        let is_turn_of_loops = match point {
+            Some(Point::Early) => has(Point::BeforeVectorizers),
+            Some(Point::BeforeVectorizers) => !has(Point::Early) || !has(Point::BeforeVectorizers),
+            Some(Point::Last) | None => true,
+        };
+        let wants_loops =
+            self.loops && is_turn_of_loops && datapath.is_none() && !function.is_helper();
+        let wants_trees = self.trees && point != Some(Point::Early);
         if abstain::is_switched_off(function, point)
             || datapath.is_none() && abstain::is_for_gpu(function)
         {
             return;
         }
         if point == Some(Point::Last) {
-            loops::anchor::remove_all(function);
-            function.commit();
+            loops::gate::open_all(function);
         }
-        let hardware = if datapath.is_none() { self.hardware.of(function) } else { None };
+        let hardware = if datapath.is_none() { self.processors.of(function) } else { None };
         for is_first in (0..MOST_ROUNDS).map(|round| round == 0) {
             let round = Round {
                 point,
-                has_sequel,
-                permissions,
+                permissions: pipeline.map_or(Permissions::ALL, |it| it.permissions),
                 hardware: hardware.as_ref(),
+                processors: self.dispatch.then_some(&self.processors),
                 datapath,
-                is_first,
+                is_first: is_first && !function.is_helper(),
             };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
-            if self.loops && datapath.is_none() && (is_first || point.is_none()) {
+            if wants_loops && (is_first || point.is_none()) {
                 loops::rebalance(function, round, self.max_growth);
             }
-            let may_repeat = self.trees && trees::rebalance(function, round);
+            let may_repeat = wants_trees && trees::rebalance(function, round);
             if function.commit() == Change::Nothing || !may_repeat {
                 break;
             }
         }
     }
-}
-
-/// Even a tree of the same operations can need more bytes, for the moves that it adds.
-fn is_for_size(function: &Function) -> bool {
-    function.has_attribute("optsize") || function.has_attribute("minsize")
 }

@@ -6,7 +6,10 @@ use either::Either;
 use log::{Level, info, log_enabled};
 
 use crate::ir::{Function, Instruction, Loop, Remark};
-use crate::plan::blocking::Blocked;
+use crate::plan::choice::choose::Choice;
+use crate::plan::choice::situation::Processor;
+use crate::plan::strategies::fast_path::Stage;
+use crate::plan::strategies::layout::Layout;
 use crate::plan::tree::{Tree, Verdict};
 use crate::plan::{Operator, Refusal};
 
@@ -47,21 +50,39 @@ pub fn about_tree(tree: &Tree, verdict: &Verdict) -> Remark {
     }
 }
 
-pub fn about_loop(subject: &str, verdict: Result<&Blocked, Refusal>) -> Remark {
-    match verdict {
-        Ok(blocked) => {
-            let remark = Remark::passed("Blocked").text(format!("blocked {subject} by "));
-            let remark = remark.value("Iterations", blocked.shape.iterations).text(" iterations");
-            let remark = match blocked.shape.width {
-                1 => remark.text(": "),
-                width => remark.text(" in vectors of ").value("Width", width).text(": "),
-            };
-            cycles(remark, blocked.before, blocked.after).text(" an iteration")
+/// One remark for each stage. `assumed` says what a version takes as given.
+pub fn about_fast_path(choice: &Choice, assumed: Option<&str>) -> Vec<Remark> {
+    let stages = choice.path.stages.iter().zip(&choice.after).zip(["loop", "tail"]);
+    let remark = |((stage, &after), subject): ((&Stage, &f64), &str)| {
+        let Layout { iterations, width, .. } = stage.layout;
+        let mut remark = match iterations {
+            1 if width == 1 => {
+                Remark::passed("Promoted").text("kept the loop's state in registers")
+            }
+            _ => Remark::passed("Blocked")
+                .text(format!("blocked {subject} by "))
+                .value("Iterations", iterations)
+                .text(" iterations"),
+        };
+        if width > 1 {
+            remark = remark.text(" in vectors of ").value("Width", width);
         }
-        Err(refusal) => Remark::missed("NotBlocked")
-            .text(format!("{subject} not blocked: "))
-            .value("Reason", refusal),
-    }
+        remark = cycles(remark.text(": "), choice.before, after).text(" an iteration");
+        if let Some(assumed) = assumed {
+            remark = remark.text(", if ").value("Assumption", assumed);
+        }
+        match choice.processor {
+            Processor::Own => remark,
+            Processor::Dispatched => {
+                remark.text(", on a processor with ").value("Dispatch", "AVX2")
+            }
+        }
+    };
+    stages.map(remark).collect()
+}
+
+pub fn about_refusal(refusal: Refusal) -> Remark {
+    Remark::missed("NotBlocked").text("loop not blocked: ").value("Reason", refusal)
 }
 
 fn cycles(remark: Remark, before: f64, after: f64) -> Remark {

@@ -5,7 +5,7 @@
 
 use std::cell::LazyCell;
 
-use crate::ir::{Block, Family, Function, Instruction, Opcode, Value};
+use crate::ir::{Architecture, BasicBlock, Function, Instruction, Opcode, Value};
 use crate::plan::Refusal;
 
 /// The intrinsics of which x86 makes a select that cannot be marked.
@@ -13,7 +13,7 @@ const EXTREMA: [&str; 4] = ["smin.", "smax.", "umin.", "umax."];
 const SATURATING: &str = ".sat.";
 
 /// Refuses a loop with a choice that this LLVM's back end cannot be told to keep.
-pub fn check(function: &Function, blocks: &[Block]) -> Result<(), Refusal> {
+pub fn check(function: &Function, blocks: &[BasicBlock]) -> Result<(), Refusal> {
     let instructions = || blocks.iter().flat_map(|block| block.instructions());
     let heeds = |bits| function.heeds_unpredictable(bits);
     let keeps_marks = LazyCell::new(|| instructions().filter_map(width_given).all(heeds));
@@ -23,12 +23,12 @@ pub fn check(function: &Function, blocks: &[Block]) -> Result<(), Refusal> {
         None => is_select(&it) && !*keeps_marks,
     };
     let mut choices = instructions().filter(|&it| may_branch(it));
-    let is_safe = function.family() != Family::X86 || !choices.any(|it| is_word(&it));
+    let is_safe = function.architecture() != Architecture::X86 || !choices.any(|it| is_word(&it));
     if is_safe { Ok(()) } else { Err(Refusal::MayBranch) }
 }
 
 /// Tells the back end to keep the selects of a loop that has changed.
-pub fn protect(blocks: &[Block]) {
+pub fn protect(blocks: &[BasicBlock]) {
     let instructions = blocks.iter().flat_map(|block| block.instructions());
     instructions.filter(is_select).filter(is_word).for_each(|select| select.mark("unpredictable"));
 }

@@ -1,6 +1,6 @@
 //! Writes one planned node as IR.
 
-use crate::ir::{Builder, Family, Instruction, Opcode, Value};
+use crate::ir::{Architecture, Builder, Instruction, Opcode, Value};
 use crate::plan::{Cast, Element, Graph, Id, Lanes, Node, Op, Operator, Predicate, Type};
 use crate::read::classify;
 use crate::read::region::Values;
@@ -25,19 +25,24 @@ pub fn node<'f>(
             Some(origin) => copy(builder, values.instruction(origin), node, operands),
             None => fresh(builder, node, operands),
         };
+        // Without a pin, LLVM might make a vector of several such divisions.
+        let divide = |node: &Node, operands: &[Value<'f>]| {
+            let result = write(node, operands);
+            result.as_instruction().map_or(result, |_| pin(builder, result, node.ty))
+        };
         match node.ty.lanes {
-            Lanes::Fixed(count) if is_wide_division(node) && !builder.function().is_x86_64() => {
+            _ if !is_wide_division(node) || builder.function().is_x86_64() => {
+                write(node, &operands)
+            }
+            Lanes::Fixed(count) => {
                 let scalar = Node { ty: node.ty.scalar(), ..node.clone() };
                 let insert = |vector, lane| {
                     let operands = [0, 1].map(|index| builder.extract(operands[index], lane));
-                    let result = write(&scalar, &operands);
-                    // Without a pin, LLVM would make a vector of them again.
-                    let pinned = result.as_instruction().map(|_| pin(builder, result, scalar.ty));
-                    builder.insert(vector, lane, pinned.unwrap_or(result))
+                    builder.insert(vector, lane, divide(&scalar, &operands))
                 };
                 (0..count).fold(builder.poison(builder.ty(node.ty)), insert)
             }
-            _ => write(node, &operands),
+            _ => divide(node, &operands),
         }
     };
     values.set(id, value);
@@ -80,9 +85,11 @@ fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Valu
         (Op::IsFinite, &[a]) => return is_finite(builder, a),
         (Op::All, _) => builder.intrinsic("vector.reduce.and", operands),
         (Op::Cast(cast), &[a]) => builder.cast(cast_opcode(cast, a, ty), a, builder.ty(ty)),
-        (Op::AddressOf(_), &[a]) => builder.cast(Opcode::LLVMPtrToInt, a, builder.ty(ty)),
+        (Op::AddressOf(_) | Op::PointerBits, &[a]) => {
+            builder.cast(Opcode::LLVMPtrToInt, a, builder.ty(ty))
+        }
         (Op::Offset, &[pointer, bytes]) => builder.offset(pointer, bytes),
-        (Op::Freeze, &[a]) => return if a.is_well_defined() { a } else { builder.freeze(a) },
+        (Op::Freeze, &[a]) => return builder.freeze(a),
         (Op::Pin, &[a]) => return pin(builder, a, ty),
         (Op::Splat, &[a]) => builder.splat(a, ty.lane_count()),
         (Op::Extract(lane), &[vector]) => builder.extract(vector, lane),
@@ -119,24 +126,28 @@ fn is_finite<'f>(builder: &Builder<'f>, value: Value<'f>) -> Value<'f> {
     let size = builder.intrinsic("fabs", &[value]);
     let word = builder.ty(ty.of(Element::Int(ty.bits())));
     let [bound, size] = [bound, size].map(|it| builder.cast(Opcode::LLVMBitCast, it, word));
-    builder.compare(Predicate::AtLeast, bound, size)
+    builder.compare(Predicate::AT_LEAST, bound, size)
 }
 
 /// Hides how `value` was computed, at no cost in the machine code.
-fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
+pub fn pin<'f>(builder: &Builder<'f>, value: Value<'f>, ty: Type) -> Value<'f> {
     let function = builder.function();
-    let (family, is_legal) = (function.family(), function.target().is_legal(ty));
+    let (architecture, is_legal) = (function.architecture(), builder.target().is_legal(ty));
     // Other back ends cannot lower a fence.
-    let has_fence = ty.is_float() && matches!(family, Family::X86 | Family::AArch64);
+    let has_fence =
+        ty.is_float() && matches!(architecture, Architecture::X86 | Architecture::AArch64);
     // Older back ends delete a handler's code from the first call that does not name its funclet.
     let has_register = ty.is_int()
         && !ty.is_vector()
-        && !matches!(family, Family::WebAssembly | Family::Gpu | Family::Unknown)
+        && !matches!(
+            architecture,
+            Architecture::WebAssembly | Architecture::Gpu | Architecture::Unknown
+        )
         && !function.has_funclets();
     if is_legal && has_fence {
         builder.intrinsic("arithmetic.fence", &[value])
     } else if is_legal && has_register {
-        builder.blank_asm(value)
+        builder.asm("", "=r,0", value.ty(), &[value])
     } else {
         builder.freeze(value)
     }

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::options::{self, Options};
 use super::order::Order;
-use crate::ir::{self, Block, Function, Instruction, Numbering, Opcode};
+use crate::ir::{self, BasicBlock, Function, Instruction, Numbering, Opcode};
 use crate::plan::schedule::{Kind, Link, Listing, Problem, Unserved};
 use crate::plan::{Id, Machine, Op, Work};
 use crate::read::region::Code;
 
 /// The operations of one block.
 pub struct Body<'f> {
-    pub block: Block<'f>,
+    pub block: BasicBlock<'f>,
     pub listing: Listing,
     /// False if there were too many memory accesses to compare each pair.
     pub is_order_exact: bool,

@@ -1,6 +1,7 @@
 //! A kernel's loop: how it counts, and how it may leave early.
 
 use super::Kernel;
+use super::hidden::Hidden;
 use super::traits::Trait;
 
 /// A loop of `i` over `0..n`, in one of its spellings.
@@ -36,6 +37,10 @@ impl Kernel {
             let exit = format!("if ((u8){} == 77 || i == 333) break;", self.state(0));
             self.insert(&mut body, exit);
         }
+        if !self.descends && self.out_stride > 0 && self.one_in(8) {
+            let check = self.bounds_check();
+            self.insert(&mut body, check);
+        }
         if self.one_in(if seeks_zero { 2 } else { 6 }) {
             body.push(self.counter(&heading));
             if !self.is_simple && self.one_in(2) {
@@ -54,6 +59,7 @@ impl Kernel {
         let (text, goes_on) = match (self.descends, self.below(12)) {
             (true, 0..6) => (format!("for ({index} i = n; i-- > 0;)"), "i".into()),
             (true, _) => ("for (long i = n - 1; i >= 0; i--)".into(), "i > 0".into()),
+            _ if self.hidden == Some(Hidden::Bounds) => up_to("*length"),
             (_, 0..8) if seeks_zero => up_to("limit"),
             (_, 0) => {
                 let count = self.pick(&["8", "33", "64", "100", "128", "255", "256"]);

@@ -1,5 +1,6 @@
 //! How a kernel lays out its arrays, and reads and writes them.
 
+use super::hidden::Hidden;
 use super::traits::Trait;
 use super::{Kernel, types};
 
@@ -46,16 +47,19 @@ impl Kernel {
     /// An element of `a`, in the working type.
     pub fn element(&mut self, offset: u32) -> String {
         self.reach = self.reach.max(offset);
-        self.cast(&self.at("a", format!("{} * i + {offset}", self.stride)))
+        self.cast(&self.at("a", format!("{} * i + {offset}", self.spelled_stride())))
     }
 
     /// The element of `out` that was written `back` elements ago.
     pub fn output(&self, back: u32) -> String {
-        self.at("out", self.output_index(back))
+        let is_hidden = self.hidden == Some(Hidden::Bounds);
+        self.at(if is_hidden { "(*base)" } else { "out" }, self.output_index(back))
     }
 
     fn output_index(&self, back: u32) -> String {
         let offset = if self.descends { back } else { self.history - back };
+        let is_hidden = self.hidden == Some(Hidden::Distance) && offset == self.history;
+        let offset = if is_hidden { "number".to_owned() } else { offset.to_string() };
         format!("{} * i + {offset}", self.out_stride)
     }
 
@@ -64,9 +68,12 @@ impl Kernel {
         if self.is_word() && !self.has(Trait::WritesB) && self.one_in(8) {
             return vec![self.inlined_filter()];
         }
+        if self.hidden == Some(Hidden::Order) {
+            return self.filter_of_hidden_order();
+        }
         let mut terms = vec![self.input(0)];
         for back in 1..=self.history {
-            if back == self.history || !self.one_in(4) {
+            if back == self.history || self.hidden != Some(Hidden::Distance) && !self.one_in(4) {
                 let reader = if self.has(Trait::WritesB) { "BYTES_OF" } else { "" };
                 let earlier = self.cast(&format!("{reader}({})", self.output(back)));
                 terms.push(self.scaled(&earlier, self.history));

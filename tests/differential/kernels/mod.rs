@@ -5,6 +5,7 @@
 
 mod control;
 mod function;
+mod hidden;
 mod inputs;
 mod memory;
 mod steps;
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use hidden::Hidden;
 pub use traits::FLOAT_FLAGS;
 use traits::Trait;
 
@@ -40,6 +42,7 @@ pub fn program(rng: &mut Rng, setting: Setting, count: usize) -> String {
         let mut kernel = Kernel { name, rng: rng.fork(), setting, is_simple, ..Kernel::default() };
         kernel.choose_types();
         kernel.choose_layout();
+        kernel.choose_hidden();
         text += &kernel.definition();
         table += &kernel.row();
     }
@@ -77,6 +80,8 @@ struct Kernel {
     is_in_memory: bool,
     /// Whether each vector of its arrays starts in the middle of the last.
     slides: bool,
+    /// What the compiler is not told of its layout.
+    hidden: Option<Hidden>,
     /// The functions that come before it, and the variables that it declares as it goes.
     helpers: String,
     locals: Vec<String>,

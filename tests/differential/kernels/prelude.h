@@ -70,6 +70,13 @@ __attribute__((noinline, const)) static u32 rotated(u32 x) { return x << 5 | x >
 static u32 inverted(u32 x) { return ~x; }
 u32 (*callees[2])(u32) = {rotated, inverted};
 
+// The compiler knows nothing of these values, or of where the pointers point.
+long numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+static long stored_length;
+static void *stored_base;
+void *places[] = {&stored_length, &stored_base};
+#define FORGET __asm__ volatile("" ::: "memory")
+
 // Windows compiles an exception handler as a function of its own, so there each kernel is also
 // inlined into one. There its loop cannot be skipped, so the call of `handled` shows that the
 // loop was not lost.

@@ -1,5 +1,5 @@
 ; A pointer outside the flat address space stays in its own, and is never compared as a number.
-; RUN: %opt -passes=rebalance-adds -S %s | FileCheck %s --implicit-check-not=ptrtoint \
+; RUN: %opt -passes='function(rebalance-adds)' -S %s | FileCheck %s --implicit-check-not=ptrtoint \
 ; RUN:   --implicit-check-not=addrspacecast --implicit-check-not='load <'
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128-ni:1"
 target triple = "x86_64-unknown-linux-gnu"

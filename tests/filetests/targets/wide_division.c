@@ -3,7 +3,7 @@
 // RUN:     "aarch64-linux-gnu -march=armv9-a"; do
 // RUN:   clang --target=$target -O2 -ffreestanding -S %s -o %t.plain.s
 // RUN:   %clang --target=$target -O2 -ffreestanding -Rpass=rebalance-adds -S %s -o %t.s 2>&1 | FileCheck %s
-// RUN:   divisions() { awk '/^[a-z]+:/ { name = $1 } /__umoddi3|uldivmod|dlgr|udiv/ { print name }' $1 | sort -u; }
+// RUN:   divisions() { awk '/^[a-z][a-z.0-9]*:/ { name = $1; sub(/[.:].*/, "", name) } /__umoddi3|uldivmod|dlgr|udiv/ { print name }' $1 | sort -u; }
 // RUN:   comm -23 <(divisions %t.s) <(divisions %t.plain.s) | diff - /dev/null
 // RUN: done
 // CHECK: blocked loop

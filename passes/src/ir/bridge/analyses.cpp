@@ -73,6 +73,22 @@ bool espalier_dominates(FunctionAnalysisManager *Analyses, BasicBlock *A, BasicB
   return Analyses->getResult<DominatorTreeAnalysis>(*A->getParent()).dominates(A, B);
 }
 
+BasicBlock *espalier_dominator(FunctionAnalysisManager *Analyses, BasicBlock *Block) {
+  const auto *Node = Analyses->getResult<DominatorTreeAnalysis>(*Block->getParent()).getNode(Block);
+  return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+}
+
+/// Uses in `From` itself, other than by phis, do not count.
+bool espalier_edge_dominates_uses(FunctionAnalysisManager *Analyses, BasicBlock *From,
+                                  const BasicBlock *To, const Value *V) {
+  const auto &Tree = Analyses->getResult<DominatorTreeAnalysis>(*From->getParent());
+  return all_of(V->uses(), [&](const Use &U) {
+    const auto *User = cast<Instruction>(U.getUser());
+    return (User->getParent() == From && !isa<PHINode>(User)) ||
+           Tree.dominates(BasicBlockEdge(From, To), U);
+  });
+}
+
 uint64_t espalier_frequency(FunctionAnalysisManager *Analyses, BasicBlock *Block) {
   auto &Frequencies = Analyses->getResult<BlockFrequencyAnalysis>(*Block->getParent());
   return Frequencies.getBlockFreq(Block).getFrequency();
@@ -128,6 +144,10 @@ const Value *espalier_scev_constant(const SCEV *S) {
 
 const SCEV *espalier_scev_minus(ScalarEvolution *Evolution, const SCEV *A, const SCEV *B) {
   return Evolution->getMinusSCEV(A, B);
+}
+
+const SCEV *espalier_scev_next(ScalarEvolution *Evolution, const SCEV *S) {
+  return Evolution->getAddExpr(S, Evolution->getOne(S->getType()));
 }
 
 const Value *espalier_scev_base(ScalarEvolution *Evolution, const SCEV *S) {

@@ -9,7 +9,6 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -36,10 +35,15 @@ Value *espalier_splat(IRBuilder<> *Builder, Value *V, unsigned Lanes) {
   return Builder->CreateVectorSplat(Lanes, V);
 }
 
-Value *espalier_blank_asm(IRBuilder<> *Builder, Value *V, Text Constraints) {
-  auto *Signature = FunctionType::get(V->getType(), {V->getType()}, /*isVarArg=*/false);
-  auto *Asm = InlineAsm::get(Signature, "", toRef(Constraints), /*hasSideEffects=*/false);
-  CallInst *Call = Builder->CreateCall(Asm, {V});
+Value *espalier_asm(IRBuilder<> *Builder, Text Code, Text Constraints, Type *Result,
+                    Value *const *Start, size_t Count) {
+  const ArrayRef<Value *> Inputs(Start, Count);
+  SmallVector<Type *, 2> Types;
+  for (const Value *Input : Inputs)
+    Types.push_back(Input->getType());
+  auto *Signature = FunctionType::get(Result, Types, /*isVarArg=*/false);
+  auto *Asm = InlineAsm::get(Signature, toRef(Code), toRef(Constraints), Code.Length > 0);
+  CallInst *Call = Builder->CreateCall(Asm, Inputs);
   Call->setDoesNotAccessMemory();
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);
@@ -99,9 +103,6 @@ void espalier_set_odds(Instruction *Branch, unsigned Taken, unsigned NotTaken) {
 }
 
 void espalier_multiply_samples(BasicBlock *Block, unsigned Factor) {
-  const DISubprogram *Subprogram = Block->getParent()->getSubprogram();
-  if (!Subprogram || !Subprogram->getUnit()->getDebugInfoForProfiling())
-    return;
   for (Instruction &I : *Block)
     if (const DILocation *Location = I.getDebugLoc())
       if (auto Multiplied = Location->cloneByMultiplyingDuplicationFactor(Factor))
@@ -111,6 +112,8 @@ void espalier_multiply_samples(BasicBlock *Block, unsigned Factor) {
 void espalier_set_incoming_block(PHINode *Phi, unsigned Index, BasicBlock *Block) {
   Phi->setIncomingBlock(Index, Block);
 }
+
+void espalier_remove_incoming(PHINode *Phi, unsigned Index) { Phi->removeIncomingValue(Index); }
 
 BasicBlock *espalier_form_preheader(FunctionAnalysisManager *Analyses, Loop *L) {
   if (BasicBlock *Preheader = L->getLoopPreheader())
@@ -129,28 +132,13 @@ void espalier_form_exits(FunctionAnalysisManager *Analyses, Loop *L) {
 
 void espalier_form_lcssa(FunctionAnalysisManager *Analyses, Loop *L) {
   Function &F = *L->getHeader()->getParent();
-  formLCSSA(*L, Analyses->getResult<DominatorTreeAnalysis>(F),
-            &Analyses->getResult<LoopAnalysis>(F),
-            &Analyses->getResult<ScalarEvolutionAnalysis>(F));
+  formLCSSARecursively(*L, Analyses->getResult<DominatorTreeAnalysis>(F),
+                       &Analyses->getResult<LoopAnalysis>(F),
+                       &Analyses->getResult<ScalarEvolutionAnalysis>(F));
 }
 
-/// Copies `Blocks`, and replaces each of `Values` that has a copy with that copy.
-void espalier_copy_blocks(BasicBlock **Blocks, size_t BlockCount, Value **Values, size_t Count) {
-  ValueToValueMapTy Copies;
-  SmallVector<BasicBlock *, 8> NewBlocks;
-  for (BasicBlock *&Block : MutableArrayRef<BasicBlock *>(Blocks, BlockCount)) {
-    NewBlocks.push_back(CloneBasicBlock(Block, Copies, ".rest", Block->getParent()));
-    Copies[Block] = NewBlocks.back();
-    Block = NewBlocks.back();
-  }
-  remapInstructionsInBlocks(NewBlocks, Copies);
-  // An alias scope that the loop declares holds within one iteration, so the copy needs its own.
-  SmallVector<MDNode *, 4> Scopes;
-  identifyNoAliasScopesToClone(NewBlocks, Scopes);
-  cloneAndAdaptNoAliasScopes(Scopes, NewBlocks, NewBlocks.front()->getContext(), "rest");
-  for (Value *&V : MutableArrayRef<Value *>(Values, Count))
-    if (Value *Copy = Copies.lookup(V))
-      V = Copy;
+BasicBlock *espalier_split_before(Instruction *I, Text Name) {
+  return I->getParent()->splitBasicBlock(I, toRef(Name));
 }
 
 /// Gives the back edge `To` the loop options of `From`, which loses them if `Moves`, with `Names`

@@ -114,7 +114,8 @@ bool espalier_has_funclets(const Function *F) {
 }
 
 bool espalier_has_attribute(const Function *F, Text Name) {
-  return F->hasFnAttribute(Attribute::getAttrKindFromName(toRef(Name)));
+  const Attribute::AttrKind Kind = Attribute::getAttrKindFromName(toRef(Name));
+  return Kind == Attribute::None ? F->hasFnAttribute(toRef(Name)) : F->hasFnAttribute(Kind);
 }
 
 Text espalier_attribute_value(const Function *F, Text Name) {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::field::hash;
-use super::values::Dice;
 use crate::plan::Type;
+use crate::plan::operations::field::hash;
+use crate::plan::operations::interpret::Dice;
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -50,6 +50,10 @@ impl Memory {
         let seen = self.bytes.drain().map(hash).fold(0, u64::wrapping_add);
         self.history = hash((self.history, seen, key));
         self.history
+    }
+
+    pub fn is_written(&self, address: i64, size: i64) -> bool {
+        (address..address + size).any(|byte| self.bytes.contains_key(&byte))
     }
 
     pub fn has_contents_of(&self, other: &Self) -> bool {

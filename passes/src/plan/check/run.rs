@@ -1,22 +1,23 @@
-//! Runs the original loop, or the code that is planned ahead of it.
+//! Runs operations, with their memory.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::field::hash;
 use super::memory::Memory;
-use super::values::{Dice, Lanes, signed, wrap};
-use super::{Fault, require};
-use crate::plan::blocking::{Blocked, Problem};
-use crate::plan::memory::Access;
-use crate::plan::{Graph, Id, Op};
+use super::rules::require;
+use crate::plan::operations::field::hash;
+use crate::plan::operations::interpret::{Dice, Words, wrap};
+use crate::plan::problem::Problem;
+use crate::plan::problem::memory::Access;
+use crate::plan::strategies::fast_path::{Stage, Test};
+use crate::plan::{Fault, Graph, Id, Op, Type};
 
 /// What the two runs of a trial have in common.
 #[derive(Clone)]
 pub struct World<'a> {
     pub problem: &'a Problem,
     pub dice: Dice,
-    /// The inputs that decide how long the loop is.
+    /// The inputs and the invariant conditions that decide how long the loop is.
     pub chosen: FxHashMap<Id, u128>,
     /// Where each family of accesses starts in memory.
     pub bases: Vec<i64>,
@@ -29,43 +30,27 @@ pub struct World<'a> {
 pub struct Run<'a> {
     graph: &'a Graph,
     /// Empty for a value that is not available.
-    values: Vec<Lanes>,
+    values: Vec<Words>,
     pub memory: Memory,
 }
 
-/// The original loop, between two iterations.
-#[derive(Clone)]
-pub struct Original<'a> {
-    pub run: Run<'a>,
-    pub iterations: u64,
-    /// How many of those stayed within every limit.
-    pub within_limits: u64,
-    /// The iteration that settles where the accesses start.
-    first: u64,
-}
-
-/// How the blocks ended.
+/// How a stage ended.
 pub struct Ending {
-    pub blocks: u64,
-    /// Whether their own count ended them, rather than the trial.
-    pub is_counted: bool,
+    pub iterations: u64,
+    /// Whether the trial ended it, rather than its own count.
+    pub is_cut_short: bool,
 }
 
 impl<'a> Run<'a> {
     pub fn new(graph: &'a Graph) -> Self {
-        Self { graph, values: vec![Lanes::new(); graph.len()], memory: Memory::default() }
+        Self { graph, values: vec![Words::new(); graph.len()], memory: Memory::default() }
     }
 
-    /// A run of the planned `graph` that takes over from the original after its warm-up.
-    pub fn after(graph: &'a Graph, world: &World, old: &mut Run) -> Result<Self, Fault> {
-        let mut run = Self { memory: old.memory.clone(), ..Self::new(graph) };
-        for &phi in world.problem.graph.phis() {
-            run.values[graph[phi].operands[0].index()] = old.value(world, phi)?.clone();
-        }
-        Ok(run)
+    pub fn set(&mut self, id: Id, value: Words) {
+        self.values[id.index()] = value;
     }
 
-    pub fn value(&mut self, world: &World, id: Id) -> Result<&Lanes, Fault> {
+    pub fn value(&mut self, world: &World, id: Id) -> Result<&Words, Fault> {
         let value = &mut self.values[id.index()];
         if value.is_empty() {
             let node = &self.graph[id];
@@ -81,24 +66,46 @@ impl<'a> Run<'a> {
         condition.map_or(Ok(true), |id| Ok(self.value(world, id)?[0] == 1))
     }
 
+    /// Whether the test holds, or is absent.
+    pub fn passes(&mut self, world: &World, test: Option<&Test>) -> Result<bool, Fault> {
+        test.into_iter().try_for_each(|test| self.section(world, &test.operations))?;
+        self.holds(world, test.map(|test| test.holds))
+    }
+
     /// Runs planned operations that are neither phis nor exits.
     pub fn section(&mut self, world: &World, operations: &[Id]) -> Result<(), Fault> {
         operations.iter().try_for_each(|&id| self.execute(world, id, self.graph[id].origin))
     }
 
-    /// Runs at most `most` blocks. Early exits are recorded, and no block is left or given up.
-    pub fn blocks(&mut self, world: &World, blocked: &Blocked, most: u64) -> Result<Ending, Fault> {
+    /// Runs a stage, but for at most `most` blocks.
+    pub fn stage(&mut self, world: &World, stage: &Stage, most: u64) -> Result<Ending, Fault> {
+        let (graph, mut ending) = (self.graph, Ending { iterations: 0, is_cut_short: false });
+        let is_entered = self.passes(world, stage.entry.as_ref())?;
+        if is_entered {
+            self.section(world, &stage.setup)?;
+            ending = self.blocks(world, stage, most)?;
+            self.section(world, &stage.join)?;
+        }
+        self.assign(world, &stage.results, |id| graph[id].operands[usize::from(!is_entered)])?;
+        // Later code must not count on a stage that may be skipped.
+        let own = [&stage.setup, &stage.body, &stage.join].into_iter().flatten();
+        own.for_each(|id| self.values[id.index()].clear());
+        Ok(ending)
+    }
+
+    /// Early exits are recorded, and no block is left or given up.
+    fn blocks(&mut self, world: &World, stage: &Stage, most: u64) -> Result<Ending, Fault> {
         let graph = self.graph;
-        let phis = blocked.body.iter().take_while(|&&id| graph[id].op == Op::Phi).count();
-        let (phis, operations) = blocked.body.split_at(phis);
-        let count_exit = operations.last().filter(|_| blocked.is_long.is_some());
+        let phis = stage.body.iter().take_while(|&&id| graph[id].op == Op::Phi).count();
+        let (phis, operations) = stage.body.split_at(phis);
+        let count_exit = operations.last().filter(|_| stage.is_counted);
         self.assign(world, phis, |phi| graph[phi].operands[0])?;
-        let mut ending = Ending { blocks: 0, is_counted: false };
-        while ending.blocks < most && !ending.is_counted {
+        let (mut blocks, mut is_over) = (0, false);
+        while blocks < most && !is_over {
             let mut has_acted = false;
             for id in operations {
                 let node = &graph[*id];
-                if node.op == Op::GiveUpUnless {
+                if matches!(node.op, Op::GiveUpUnless(_)) {
                     require(!has_acted, Fault::Exits)?;
                     continue;
                 }
@@ -109,7 +116,7 @@ impl<'a> Run<'a> {
                 };
                 let leaves = self.holds(world, Some(node.operands[0]))? == leaves_if;
                 if Some(id) == count_exit {
-                    ending.is_counted = leaves;
+                    is_over = leaves;
                 } else {
                     // After an early exit the whole block is run again.
                     require(!has_acted, Fault::Exits)?;
@@ -118,13 +125,16 @@ impl<'a> Run<'a> {
             }
             self.assign(world, phis, |phi| graph.feeds[&phi].from)?;
             operations.iter().for_each(|id| self.values[id.index()].clear());
-            ending.blocks += 1;
+            blocks += 1;
         }
-        Ok(ending)
+        Ok(Ending {
+            iterations: blocks * u64::from(stage.layout.iterations),
+            is_cut_short: !is_over,
+        })
     }
 
     /// Gives the phis new values, all at once.
-    fn assign(
+    pub fn assign(
         &mut self,
         world: &World,
         phis: &[Id],
@@ -136,12 +146,14 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn execute(&mut self, world: &World, id: Id, origin: Option<Id>) -> Result<(), Fault> {
+    pub fn execute(&mut self, world: &World, id: Id, origin: Option<Id>) -> Result<(), Fault> {
         let (node, dice) = (&self.graph[id], world.dice);
         node.operands.iter().try_for_each(|&id| self.value(world, id).map(drop))?;
-        let operands: SmallVec<[&Lanes; 4]> =
+        let operands: SmallVec<[&Words; 4]> =
             node.operands.iter().map(|id| &self.values[id.index()]).collect();
+        let chosen = origin.filter(|_| node.ty == Type::BOOL).and_then(|it| world.chosen.get(&it));
         let value = match (node.op, &operands[..]) {
+            _ if let Some(&truth) = chosen => [truth].into(),
             (Op::Load, [pointer]) => {
                 let (start, size) = world.locate(origin, pointer[0])?;
                 let lanes = 0..i64::from(node.ty.lane_count());
@@ -174,75 +186,6 @@ impl<'a> Run<'a> {
         self.values[id.index()] = value;
         Ok(())
     }
-}
-
-impl<'a> Original<'a> {
-    /// Runs `warm_up` iterations, which end where the world has the accesses start.
-    pub fn new(world: &mut World<'a>, warm_up: u64) -> Result<Self, Fault> {
-        let (problem, bases) = (world.problem, world.bases.clone());
-        let graph = &problem.graph;
-        let mut original = Self { run: Run::new(graph), iterations: 0, within_limits: 0, first: 0 };
-        original.run.assign(world, graph.phis(), |phi| graph[phi].operands[0])?;
-        for (base, access) in world.bases.iter_mut().zip(&problem.accesses) {
-            *base -= warm_up as i64 * access.step.unwrap_or(0);
-        }
-        (0..warm_up).try_for_each(|_| original.iterate(world))?;
-        world.bases = bases;
-        Ok(Self { first: warm_up, ..original })
-    }
-
-    pub fn iterate(&mut self, world: &mut World) -> Result<(), Fault> {
-        let (problem, run) = (world.problem, &mut self.run);
-        let graph = &problem.graph;
-        let mut exits = problem.exits.iter().peekable();
-        for &id in &graph.order[graph.phis().len()..] {
-            let node = &graph[id];
-            if self.iterations == self.first && matches!(node.op, Op::Load | Op::Store) {
-                let pointer = run.value(world, node.address())?[0];
-                world.pointers.insert(id, pointer);
-            }
-            if self.iterations > self.first && problem.steps.contains_key(&id) {
-                run.values[id.index()] = stepped(run, world, id)?;
-            } else {
-                run.execute(world, id, Some(id))?;
-            }
-            if let Some(exit) = exits.next_if(|exit| exit.branch == id) {
-                let leaves = run.holds(world, Some(exit.condition))? == exit.leaves_if;
-                run.memory.exits.push(leaves);
-            }
-        }
-
-        let mut is_within = self.within_limits == self.iterations;
-        for limit in &problem.limits {
-            let (ty, test) = (graph[limit.counter].ty, limit.comparison);
-            let mut number = |id| {
-                let word = run.value(world, id)?[0];
-                Ok(if test.signed { signed(ty, word) } else { word as i128 })
-            };
-            let (counter, limit) = (number(limit.counter)?, number(limit.limit)?);
-            is_within &=
-                if counter == limit { test.or_equal } else { (counter < limit) == test.less };
-        }
-        self.within_limits += u64::from(is_within);
-        self.iterations += 1;
-
-        let mut next = SmallVec::<[Lanes; 8]>::new();
-        for phi in graph.phis() {
-            next.push(match problem.steps.contains_key(phi) {
-                true => stepped(run, world, *phi)?,
-                false => run.value(world, graph.feeds[phi].from)?.clone(),
-            });
-        }
-        graph.phis().iter().zip(next).for_each(|(phi, value)| run.values[phi.index()] = value);
-        Ok(())
-    }
-}
-
-/// The next value of an induction or an address, on the word of scalar evolution.
-fn stepped(run: &mut Run, world: &World, id: Id) -> Result<Lanes, Fault> {
-    let (graph, step) = (run.graph, world.problem.steps[&id]);
-    let step = signed(graph[step].ty, run.value(world, step)?[0]);
-    Ok([wrap(graph[id].ty, run.value(world, id)?[0].wrapping_add_signed(step))].into())
 }
 
 impl World<'_> {

@@ -7,10 +7,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::field::{self, add, hash, multiply, negate};
-use super::{Fault, assumes_finite, is_strict, require};
+use super::rules::{assumes_finite, require};
+use crate::plan::operations::field::{self, add, hash, multiply, negate};
+use crate::plan::operations::interpret::is_strict;
 use crate::plan::tree::{Place, Rewrite};
-use crate::plan::{Flags, Graph, Id, Node, Op, Operator};
+use crate::plan::{Fault, Flags, Graph, Id, Node, Op, Operator};
 
 /// Whether `rewrite` may replace the `old` operations, which ascend to their root.
 pub fn rewrite(graph: &Graph, old: &[Id], rewrite: &Rewrite) -> Result<(), Fault> {

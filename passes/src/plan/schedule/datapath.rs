@@ -89,6 +89,7 @@ impl Kind {
             return if node.op == Op::Neg && node.ty.is_int() { Self::Add } else { Self::Free };
         };
         match (unit, node.op) {
+            (_, Op::Other(Work::Compare)) => Self::Add,
             (Unit::Shuffle | Unit::Branch, _) | (_, Op::Cast(_) | Op::Other(Work::Convert)) => {
                 Self::Free
             }
@@ -99,7 +100,6 @@ impl Kind {
             (_, Op::Other(Work::Call)) => Self::Call,
             (_, Op::Join(Operator::And | Operator::Or | Operator::Xor)) => Self::Logic,
             (_, Op::Join(_) | Op::Sub | Op::MulAdd | Op::Abs | Op::Compare(_)) => Self::Add,
-            (_, Op::Other(Work::Compare | Work::Carry)) => Self::Add,
             _ => Self::Logic,
         }
     }

@@ -9,7 +9,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Planner, Tree};
+use super::chain::Tree;
+use super::find;
+use super::setting::Setting;
 use crate::plan::timing::{ALWAYS, Timing};
 use crate::plan::{Feed, Graph, Node, Op, Scope, Time};
 
@@ -30,8 +32,8 @@ pub struct Pins {
     pub constant: bool,
 }
 
-pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> Pins {
-    let Some(hardware) = planner.machine.hardware else { return Pins::default() };
+pub fn pins(setting: Setting, graph: &Graph, timing: &Timing, tree: &Tree) -> Pins {
+    let Some(hardware) = setting.machine.hardware else { return Pins::default() };
 
     let arrivals = || {
         let variables = tree.leaves().filter(|&id| !graph[id].is_constant());
@@ -43,7 +45,7 @@ pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> P
     });
     if tree.ty.is_float() {
         // Dropping `reassoc` is enough, where the back end heeds it.
-        let carried_after = carried_after.filter(|_| planner.downstream.ignores_float_flags);
+        let carried_after = carried_after.filter(|_| setting.downstream.ignores_float_flags);
         return Pins { carried_after, constant: false };
     }
     let spread = || arrivals().fold(0, Time::max) - arrivals().fold(-ALWAYS, Time::min);
@@ -59,8 +61,8 @@ pub fn pins(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> P
 }
 
 /// How much later than its shape suggests the tree's root will arrive if nothing is pinned.
-pub fn delay(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> Time {
-    if planner.machine.hardware.is_none() || tree.check(graph, planner.machine).is_err() {
+pub fn delay(setting: Setting, graph: &Graph, timing: &Timing, tree: &Tree) -> Time {
+    if setting.machine.hardware.is_none() || find::check(tree, graph, setting.machine).is_err() {
         return 0;
     }
     let root = &graph[tree.root];
@@ -70,10 +72,10 @@ pub fn delay(planner: &Planner, graph: &Graph, timing: &Timing, tree: &Tree) -> 
     let at_root = |test: fn(&Node) -> bool| root.operands.iter().any(|&id| test(&graph[id]));
     let is_fused = tree.terms().filter(|term| term.times.is_some()).count() >= 2;
 
-    if is_carried && planner.downstream.vectorizers && has_like_terms(graph, tree) {
+    if is_carried && setting.downstream.vectorizers && has_like_terms(graph, tree) {
         HORIZONTAL_CYCLES
     } else if is_carried && (is_fused || tree.ty.is_int()) && at_root(|node| node.op == Op::Phi)
-        || pins(planner, graph, timing, tree).constant && !at_root(Node::is_constant)
+        || pins(setting, graph, timing, tree).constant && !at_root(Node::is_constant)
     {
         join
     } else {

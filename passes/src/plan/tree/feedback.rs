@@ -8,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed};
 
-use super::Tree;
+use super::chain::Tree;
 use crate::plan::{Element, Graph, Id, Op, Work};
 
 /// Sets [`Tree::feeds_back`] for each float sum.
@@ -49,7 +49,7 @@ fn flow(graph: &Graph) -> DiGraph<Id, ()> {
     let mut bases: Vec<Id> = graph.nodes().map(|(id, _)| id).collect();
     for &id in &graph.order {
         let node = &graph[id];
-        let is_derived = matches!(node.op, Op::Phi | Op::Other(Work::Address | Work::Free));
+        let is_derived = matches!(node.op, Op::Phi | Op::Address { .. } | Op::Other(Work::Free));
         if let Some(&from) =
             node.operands.first().filter(|_| is_derived && node.ty.element == Element::Pointer)
         {

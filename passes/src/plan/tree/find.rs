@@ -1,49 +1,13 @@
 //! Finds the chains of a graph and flattens each into its terms.
 
+use super::chain::{Factor, Term, Tree};
 use super::{feedback, idiom};
-use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Scope, Type};
+use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Operator, Refusal, Scope};
 
 /// Fewer terms than this have only one shape.
 pub const FEWEST_TERMS: usize = 3;
 /// A longer polynomial is cut into pieces, as shaping one takes more than linear time.
 const HIGHEST_DEGREE: usize = 32;
-
-/// Operations of one operator, each but the root used only by another of them.
-#[derive(Clone, Debug)]
-pub struct Tree {
-    pub root: Id,
-    pub operator: Operator,
-    pub ty: Type,
-    /// The flags that all its operations have.
-    pub flags: Flags,
-    /// Its operations, ascending; the root is last.
-    pub interior: Vec<Id>,
-    /// Its value is `levels[0] + factors[0] * (levels[1] + factors[1] * (...))`, so a tree that is
-    /// no polynomial has one level. A level in the middle can be empty.
-    pub levels: Vec<Vec<Term>>,
-    pub factors: Vec<Factor>,
-    /// Whether it is a float sum whose rounding feedback would magnify.
-    pub feeds_back: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Term {
-    pub value: Id,
-    /// The other factor of a product that can be fused with its add.
-    pub times: Option<Id>,
-    pub negative: bool,
-    /// In a float sum, names the neighbours that stay together: two that are joined directly, and
-    /// those that follow until they cancel. They may be far larger than any sum that the original
-    /// rounds, as in `end - start` or `left - 2 * middle + right`.
-    pub group: Option<Id>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Factor {
-    Value(Id),
-    /// An integer constant, which the source may spell as a shift.
-    Constant(i64),
-}
 
 /// The trees of `graph`, ascending by root.
 pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
@@ -53,7 +17,7 @@ pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
         let Some(operator) = graph[root].operator().filter(|_| !taken[root.index()]) else {
             continue;
         };
-        let tree = Reader { graph, machine, root, operator }.read();
+        let tree = TreeReader { graph, machine, root, operator }.read();
         let is_chain = tree.term_count() >= FEWEST_TERMS;
         // No part of a short sum is longer, but a product in it may be a chain of its own.
         for &id in &tree.interior {
@@ -66,48 +30,24 @@ pub fn find(graph: &Graph, machine: Machine) -> Vec<Tree> {
     trees
 }
 
-impl Tree {
-    pub fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.levels.iter().flatten()
-    }
-
-    pub fn term_count(&self) -> usize {
-        self.levels.iter().map(Vec::len).sum()
-    }
-
-    /// Whether it is a float sum, whose value depends on its shape.
-    pub fn rounds(&self) -> bool {
-        self.ty.is_float() && self.operator == Operator::Add
-    }
-
-    /// Every value that the tree reads.
-    pub fn leaves(&self) -> impl Iterator<Item = Id> {
-        let factors = self.factors.iter().filter_map(|factor| match factor {
-            Factor::Value(id) => Some(*id),
-            Factor::Constant(_) => None,
-        });
-        self.terms().flat_map(|term| [term.value].into_iter().chain(term.times)).chain(factors)
-    }
-
-    /// Whether the tree may change at all.
-    pub(super) fn check(&self, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
-        if !graph[self.root].may_regroup() {
-            Err(Refusal::NeedsFastMath)
-        } else if self.feeds_back {
-            Err(Refusal::Feedback)
-        } else if machine.emulates(self.ty) || machine.splits_products(self.ty) {
-            Err(Refusal::Emulated)
-        } else if graph.scope == Scope::InnermostLoop && machine.may_branch_for(&graph[self.root]) {
-            Err(Refusal::MayBranch)
-        } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, self) {
-            Err(Refusal::BackEndIdiom)
-        } else {
-            Ok(())
-        }
+/// Whether the tree may change at all.
+pub fn check(tree: &Tree, graph: &Graph, machine: Machine) -> Result<(), Refusal> {
+    if !graph[tree.root].may_regroup() {
+        Err(Refusal::NeedsFastMath)
+    } else if tree.feeds_back {
+        Err(Refusal::Feedback)
+    } else if machine.emulates(tree.ty) || machine.splits_products(tree.ty) {
+        Err(Refusal::Emulated)
+    } else if graph.scope == Scope::InnermostLoop && machine.may_branch_for(&graph[tree.root]) {
+        Err(Refusal::MayBranch)
+    } else if machine.hardware.is_some() && idiom::is_whole_idiom(graph, tree) {
+        Err(Refusal::BackEndIdiom)
+    } else {
+        Ok(())
     }
 }
 
-struct Reader<'a> {
+struct TreeReader<'a> {
     graph: &'a Graph,
     machine: Machine<'a>,
     root: Id,
@@ -121,7 +61,7 @@ struct Product {
     factor: Factor,
 }
 
-impl Reader<'_> {
+impl TreeReader<'_> {
     fn read(&self) -> Tree {
         let Self { graph, root, operator, .. } = *self;
         let mut tree = Tree {

@@ -8,10 +8,13 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::chain::Tree;
+use super::place::{self, Place};
 use super::polynomial::Power;
-use super::shape::{Shaper, Timed};
+use super::rewrite::{Gain, Rewrite, Verdict};
+use super::shaper::{Shaper, Timed};
 use super::sum::{self, Part};
-use super::{Gain, Place, Rewrite, Tree, Verdict, guard, place, polynomial};
+use super::{find, guard, polynomial};
 use crate::plan::schedule::{self, Budget, Datapath, Forecast, Kind, Listing, Moment, Problem};
 use crate::plan::timing::{ALWAYS, Timing};
 use crate::plan::{Graph, Id, Machine, Node, Op, Refusal, Work};
@@ -107,7 +110,7 @@ impl Fitter<'_> {
 
         let gain = Gain { before: before.into(), after: best.0.into(), per_iteration: false };
         let verdict = |(tree, shape): (&Tree, Option<&Rewrite>)| {
-            tree.check(graph, self.machine)?;
+            find::check(tree, graph, self.machine)?;
             shape.map(|shape| Rewrite { gain, ..shape.clone() }).ok_or(Refusal::AlreadyShort)
         };
         trees.iter().zip(best.1).map(verdict).collect()
@@ -121,7 +124,7 @@ impl Fitter<'_> {
         tree: &Tree,
         arrivals: &[Arrivals],
     ) -> Vec<Rewrite> {
-        if tree.check(graph, self.machine).is_err() {
+        if find::check(tree, graph, self.machine).is_err() {
             return Vec::new();
         }
         type Built = Option<(Timed, Option<Power>)>;

@@ -1,10 +1,10 @@
 //! Finds the condition under which a float tree is as good as its chain. `0 * x^8` in a polynomial
 //! must not become `0 * inf`, nor must `0 * big * big` in a product.
 
-use super::Tree;
+use super::chain::Tree;
 use super::polynomial::Power;
-use super::shape::{Shaper, Timed};
-use crate::plan::{Element, Flags, Graph, Id, Op, Operator, Predicate};
+use super::shaper::{Shaper, Timed};
+use crate::plan::{Element, Flags, Graph, Id, Op, Operator};
 
 /// More bits than any supported format keeps: a term this much smaller than another is lost.
 const NEGLIGIBLE_BITS: f64 = 64.0;
@@ -60,7 +60,7 @@ fn products_are_normal(shaper: &mut Shaper, result: Timed, max_exponent: i32) ->
     let mut tests = vec![test(shaper, Op::IsFinite, &[result])];
     for id in parts {
         let size = shaper.magnitude(Timed { id, ..result });
-        tests.push(test(shaper, Op::Compare(Predicate::AtLeast), &[size, least]));
+        tests.push(test(shaper, Op::AT_LEAST, &[size, least]));
     }
     tests
 }
@@ -71,7 +71,7 @@ fn does_not_cancel(shaper: &mut Shaper, result: Timed, terms: Timed) -> Timed {
     let share = shaper.constant(Op::float(1.0 / WORST_CONDITION));
     let least = shaper.push_typed(Op::Join(Operator::Mul), shaper.tree.ty, &[terms, share]);
     let size = shaper.magnitude(result);
-    test(shaper, Op::Compare(Predicate::AtLeast), &[size, least])
+    test(shaper, Op::AT_LEAST, &[size, least])
 }
 
 /// The test that the power is zero or normal, unless its base is a constant.
@@ -87,9 +87,9 @@ fn power_is_normal(
     }
     let [zero, low, high] = [0.0, low, high].map(|value| shaper.constant(Op::float(value)));
     let size = shaper.magnitude(base);
-    let not_tiny = test(shaper, Op::Compare(Predicate::AtLeast), &[size, low]);
-    let is_zero = test(shaper, Op::Compare(Predicate::Equal), &[size, zero]);
-    let not_huge = test(shaper, Op::Compare(Predicate::AtLeast), &[high, size]);
+    let not_tiny = test(shaper, Op::AT_LEAST, &[size, low]);
+    let is_zero = test(shaper, Op::EQUAL, &[size, zero]);
+    let not_huge = test(shaper, Op::AT_LEAST, &[high, size]);
     let no_underflow = test(shaper, Op::Join(Operator::Or), &[not_tiny, is_zero]);
     Ok(Some(test(shaper, Op::Join(Operator::And), &[no_underflow, not_huge])))
 }

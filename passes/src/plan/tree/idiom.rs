@@ -1,7 +1,7 @@
 //! Shapes that the back end matches to fewer instructions, and that regrouping would hide.
 
-use super::Tree;
-use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Work};
+use super::chain::Tree;
+use crate::plan::{Cast, Graph, Id, Node, Op, Operator, Traits, Work};
 
 /// Whether one operation and its operands are an instruction, and so must stay one term.
 pub fn is_idiom(graph: &Graph, node: &Node) -> bool {
@@ -40,7 +40,7 @@ pub fn is_whole_idiom(graph: &Graph, tree: &Tree) -> bool {
         return tree.operator == Operator::Add && terms().any(|term| is_widened(graph, term));
     }
     let is_carry =
-        |term: &Node| is_extension(term) && first(graph, term).op == Op::Other(Work::Carry);
+        |term: &Node| is_extension(term) && first(graph, term).traits.contains(Traits::CARRY);
     let assembles_bytes = || terms().filter(|term| is_field(graph, term)).count() >= 2;
     match tree.operator {
         Operator::Add if terms().any(is_carry) => true,

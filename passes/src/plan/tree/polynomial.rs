@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::find::Factor;
-use super::shape::{Shaper, Timed};
+use super::chain::Factor;
+use super::shaper::{Shaper, Timed};
 use super::sum::{self, Part};
 use crate::plan::timing::ALWAYS;
 use crate::plan::{Op, Operator, Time};

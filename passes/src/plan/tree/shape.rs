@@ -1,37 +1,16 @@
 //! Tries the shapes of one tree and keeps the best.
 
-use rustc_hash::FxHashSet;
-
-use super::erosion::{self, Pins};
-use super::{Gain, Planner, Rewrite, Tree, guard, place, polynomial};
-use crate::plan::machine::Usage;
-use crate::plan::timing::{ALWAYS, Timing};
-use crate::plan::{Flags, Graph, Id, Machine, Node, Op, Refusal, Time, Traits, Type};
+use super::chain::Tree;
+use super::rewrite::{Gain, Rewrite};
+use super::setting::Setting;
+use super::shaper::{Shaper, Timed};
+use super::{erosion, guard, place, polynomial};
+use crate::plan::timing::Timing;
+use crate::plan::{Graph, Id, Machine, Refusal, Time, Usage};
 
 /// The cycles that a shape must save for each operation that it adds, since the caller may be
 /// waiting on throughput instead.
 const PRICE_OF_OPERATION: f64 = 1.5;
-
-/// Adds one shape's operations to the graph, timing them as it goes.
-pub struct Shaper<'a> {
-    pub graph: &'a mut Graph,
-    pub tree: &'a Tree,
-    pub machine: Machine<'a>,
-    timing: &'a Timing,
-    pins: Pins,
-    flags: Flags,
-    first: Id,
-    usage: Usage,
-    /// The new operations that LLVM will fold to constants.
-    folded: FxHashSet<Id>,
-}
-
-/// A value and when it arrives.
-#[derive(Clone, Copy, Debug)]
-pub struct Timed {
-    pub id: Id,
-    pub ready: Time,
-}
 
 /// A shape that has been added to the graph.
 struct Shape {
@@ -42,13 +21,13 @@ struct Shape {
 
 /// The best rewrite of `tree` within `effort`, and when its result arrives.
 pub fn reshape(
-    planner: &Planner,
+    setting: Setting,
     graph: &mut Graph,
     timing: &Timing,
     tree: &Tree,
     effort: u32,
 ) -> Result<(Rewrite, Time), Refusal> {
-    let machine = planner.machine;
+    let machine = setting.machine;
     let arrivals = || tree.leaves().map(|id| timing.arrival(graph, id, tree.root).max(0));
     let (earliest, latest) = (arrivals().min().unwrap_or(0), arrivals().max().unwrap_or(0));
     let old_usage = timing.usage(graph, &tree.interior);
@@ -60,18 +39,19 @@ pub fn reshape(
             + price * (usage.operations - old_usage.operations).max(0.0)
     };
     let old_ready = timing.arrival(graph, tree.root, tree.root);
-    let pins = erosion::pins(planner, graph, timing, tree);
+    let pins = erosion::pins(setting, graph, timing, tree);
     let limits = limits(machine, graph, timing, tree, effort);
 
     let first = graph.next_id();
     let build = |graph: &mut Graph, limit: u32| {
         graph.truncate(first);
-        let mut shaper = Shaper { pins, ..Shaper::unpinned(graph, tree, machine, timing) };
+        let mut shaper = Shaper::unpinned(graph, tree, machine, timing);
+        shaper.pins = pins;
         let (result, power) = polynomial::build(&mut shaper, limit);
         let guard = guard::condition(&mut shaper, result, power).ok()?;
         (!shaper.calls()).then_some(())?;
         // A loop's bounds tell afterwards whether it has room for a guard.
-        let is_priced = guard.is_none() || !planner.judges_loop(shaper.graph);
+        let is_priced = guard.is_none() || !setting.judges_loop(shaper.graph);
         Some(Shape { result, guard, score: score(result.ready, &shaper.usage, is_priced) })
     };
     let mut best = None;
@@ -115,103 +95,4 @@ fn limits(machine: Machine, graph: &Graph, timing: &Timing, tree: &Tree, effort:
     let mut limits: Vec<u32> = doubling.chain([1 << highest.ilog2(), highest]).collect();
     limits.dedup();
     limits
-}
-
-impl<'a> Shaper<'a> {
-    pub fn unpinned(
-        graph: &'a mut Graph,
-        tree: &'a Tree,
-        machine: Machine<'a>,
-        timing: &'a Timing,
-    ) -> Self {
-        let (first, flags) = (graph.next_id(), tree.flags & tree.operator.surviving_flags());
-        let (pins, usage, folded) = Default::default();
-        Self { graph, tree, machine, timing, pins, flags, first, usage, folded }
-    }
-
-    /// A value that the old tree read.
-    pub fn leaf(&self, id: Id) -> Timed {
-        Timed { id, ready: self.timing.arrival(self.graph, id, self.tree.root) }
-    }
-
-    pub fn constant(&mut self, op: Op) -> Timed {
-        Timed { id: self.graph.push(Node::new(op, self.tree.ty, &[])), ready: ALWAYS }
-    }
-
-    /// The absolute value of a float.
-    pub fn magnitude(&mut self, value: Timed) -> Timed {
-        match self.graph[value.id].float_value() {
-            Some(known) => self.constant(Op::float(known.abs())),
-            None => self.push_typed(Op::Abs, self.tree.ty, &[value]),
-        }
-    }
-
-    /// The latency of `op` on two or three values of the tree's type.
-    pub fn latency(&self, op: Op) -> Time {
-        let node = Node::new(op, self.tree.ty, &[self.tree.root; 2]);
-        self.machine.cost(self.graph, &node).latency.into()
-    }
-
-    /// Adds an operation of the tree.
-    pub fn push(&mut self, op: Op, operands: &[Timed]) -> Timed {
-        let is_recent = |after| operands.iter().any(|operand| operand.ready > after);
-        let is_carried = self.pins.carried_after.is_some_and(is_recent);
-        let mut operands: smallvec::SmallVec<[Timed; 3]> = operands.into();
-        if op == Op::Join(self.tree.operator) || op == Op::Sub {
-            for operand in &mut operands {
-                if self.needs_pin(*operand, is_carried) {
-                    *operand = self.push_typed(Op::Pin, self.tree.ty, &[*operand]);
-                }
-            }
-        }
-        self.push_typed(op, self.tree.ty, &operands)
-    }
-
-    /// Adds an operation that is never pinned and may be of another type.
-    pub fn push_typed(&mut self, op: Op, ty: Type, operands: &[Timed]) -> Timed {
-        let mut node = Node::new(op, ty, &[]);
-        node.operands.extend(operands.iter().map(|operand| operand.id));
-        if node.operator().is_some() && ty == self.tree.ty {
-            node.flags = self.flags;
-        }
-        node.traits = self.graph[self.tree.root].traits & Traits::CONDITIONAL;
-        let mut ready = operands.iter().map(|operand| operand.ready).fold(ALWAYS, Time::max);
-        if ready != ALWAYS {
-            let cost = self.machine.cost(self.graph, &node);
-            self.usage.add(&node, cost);
-            ready += Time::from(cost.latency);
-        } else if node.operands.iter().all(|&id| self.is_constant(id)) {
-            self.folded.insert(self.graph.next_id());
-        }
-        Timed { id: self.graph.push(node), ready }
-    }
-
-    /// Whether the target makes one instruction of a multiplication and an add of this tree.
-    pub fn fuses(&self) -> bool {
-        let contracts = self.tree.ty.is_float() && self.tree.flags.contains(Flags::CONTRACT);
-        contracts && self.machine.fuses_multiply_add()
-    }
-
-    pub fn is_constant(&self, id: Id) -> bool {
-        self.graph[id].is_constant() || self.folded.contains(&id)
-    }
-
-    /// The operations so far that are computed at run time.
-    pub fn operations(&self) -> impl Iterator<Item = Id> {
-        self.first.until(self.graph.next_id()).filter(|&id| !self.is_constant(id))
-    }
-
-    /// Whether a new operation would become a call.
-    fn calls(&self) -> bool {
-        self.operations().any(|id| self.machine.calls_for(self.graph, &self.graph[id]))
-    }
-
-    fn needs_pin(&self, operand: Timed, is_carried: bool) -> bool {
-        let node = &self.graph[operand.id];
-        let is_partial = operand.id >= self.first && node.operator() == Some(self.tree.operator);
-        let has_constant = || node.operands.iter().any(|&id| self.is_constant(id));
-        is_partial
-            && operand.ready != ALWAYS
-            && (is_carried || self.pins.constant && has_constant())
-    }
 }

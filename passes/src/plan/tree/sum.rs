@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::find::Term;
-use super::shape::{Shaper, Timed};
+use super::chain::Term;
+use super::shaper::{Shaper, Timed};
 use crate::plan::timing::ALWAYS;
 use crate::plan::{Op, Operator, Time};
 

@@ -1,74 +1,85 @@
-//! Has each innermost loop planned, and puts a faster loop ahead of those that gain.
+//! Has each loop planned, and gives a fast path to those that gain.
+//!
+//! ```text
+//! if n >= least && f.espalier(state, inputs) ran:     f.espalier:
+//!     take its results, and leave                         decline unless the guards pass
+//! the original loop, as it was                            run blocks, then a copy of the original
+//! ```
+//!
+//! The fast path is a function of its own. So a short run or a failed guard gets the code that it
+//! would have had, copies of one loop share one fast path, and that may be for another processor.
+//! Where no function can be added, its blocks move into the caller.
 
-pub mod anchor;
-mod decide;
+mod call;
+mod callee;
+mod copy;
+mod dispatch;
+mod front;
+pub mod gate;
+mod hold;
 mod odds;
-mod rest;
+mod planner;
 mod screen;
+mod shield;
+mod signature;
+mod version;
+mod versions;
+mod warm_up;
 mod write;
 
 use either::Either;
-use rustc_hash::FxHashMap;
 
-use self::decide::Planner;
-use super::{Round, remarks};
-use crate::ir::{Change, Function, Loop};
+use self::planner::Planner;
+use super::remarks;
+use super::round::{DONE, Round, is_for_size};
+use crate::ir::{Change, Function};
 use crate::pass::Point;
-use crate::plan::blocking::Stage;
 use crate::plan::{Hardware, Machine, Refusal};
-use crate::read::region::{self, Region};
+use crate::read::nest::{self, Nest};
 
-/// The option that marks the loops that this pass has made or worked on.
-pub const DONE: &str = "espalier.blocked";
-/// The option that marks a copy that runs what large blocks leave, and is to get smaller ones.
-const TAIL: &str = "espalier.tail";
-/// The function attribute that counts the operations added so far, for later runs of the pass.
-const GROWTH: &str = "espalier-growth";
-
-/// Blocks loops until they have added `max_growth` operations.
+/// Adds fast paths until they come to `max_growth` operations.
 pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
-    let stage = match round.point {
-        Some(Point::BeforeVectorizers) => Stage::BeforeVectorizer,
-        Some(Point::Last) => Stage::AfterVectorizer,
-        None => Stage::Only,
-    };
+    let is_last = round.point == Some(Point::Last);
+    if is_for_size(function) && !remarks::are_wanted(function)
+        || is_last && !function.blocks().any(screen::has_slow_phi)
+    {
+        return;
+    }
     let typical = Hardware::typical();
     let hardware = Some(round.hardware.unwrap_or(&typical));
-    if super::is_for_size(function) && !remarks::are_wanted(function) {
-        return;
-    }
-    if stage == Stage::AfterVectorizer && !function.blocks().any(screen::has_slow_phi) {
-        return;
-    }
     // Writing outdates the analyses, so the loops are found again after each one that changes.
     let mut declined = 0;
     loop {
-        let growth: usize = function.attribute(GROWTH).parse().unwrap_or(0);
-        let lowering = function.target();
-        let machine = Machine { hardware, lowering: &lowering };
-        let budget = max_growth.saturating_sub(growth);
-        let planner = Planner::new(function, machine, stage, round.permissions, budget);
-        for (region, l) in candidates(function).into_iter().skip(declined) {
-            let verdict = planner.plan(&region, l);
-            let report = verdict.as_ref().map(|it| &it.blocked).map_err(|refusal| *refusal);
-            // A loop has its refusal explained at its first turn, and a tail is ours.
-            let explains = round.is_first && stage != Stage::AfterVectorizer && !is_tail(l);
-            let is_news = match report {
-                Ok(_) | Err(Refusal::FailedCheck(_)) => true,
-                Err(refusal) => explains && refusal != Refusal::NothingToSay,
-            };
-            if is_news {
-                remarks::emit(function, Either::Right(l), || {
-                    remarks::about_loop(if is_tail(l) { "tail" } else { "loop" }, report)
-                });
-            }
-            if let Ok(planned) = verdict {
-                function.set_attribute(GROWTH, &(growth + planned.blocked.size()).to_string());
-                let entrance = write::write(function, planned);
-                if let Some(entrance) = entrance.filter(|_| round.has_sequel) {
-                    anchor::add(function, entrance);
+        let growth: usize = function.attribute(signature::GROWTH).parse().unwrap_or(0);
+        let mut nests = nest::nests(function);
+        nests.retain(is_untouched);
+        let lowering = (nests.len() > declined).then(|| function.target());
+        let Some(lowering) = &lowering else { return };
+        let planner = Planner::new(
+            function,
+            round,
+            Machine { hardware, lowering },
+            max_growth.saturating_sub(growth),
+        );
+        for nest in &nests[declined..] {
+            let at = Either::Right(nest.l);
+            match versions::build(&planner, nest) {
+                Ok(mut built) => {
+                    let said = built.versions.iter_mut().flat_map(|it| it.remarks.drain(..));
+                    said.for_each(|remark| remarks::emit(function, at, || remark));
+                    let added: usize = built.versions.iter().map(|version| version.size).sum();
+                    call::install(&planner, nest, built);
+                    function.set_attribute(signature::GROWTH, &(growth + added).to_string());
+                    break;
                 }
-                break;
+                // Each refusal is reported once, though the loop may be seen again.
+                Err(Refusal::NothingToSay) => {}
+                Err(refusal)
+                    if round.is_first && !is_last || matches!(refusal, Refusal::FailedCheck(_)) =>
+                {
+                    remarks::emit(function, at, || remarks::about_refusal(refusal));
+                }
+                Err(_) => {}
             }
             declined += 1;
         }
@@ -79,19 +90,7 @@ pub fn rebalance(function: &mut Function, round: Round, max_growth: usize) {
     }
 }
 
-/// The innermost loops that nothing has made parallel yet, in an order that edits keep.
-fn candidates(function: &Function) -> Vec<(Region<'_>, Loop<'_>)> {
-    let is_done = |l: &Loop| {
-        l.option(DONE).is_some() && !is_tail(*l) || l.option("llvm.loop.isvectorized").is_some()
-    };
-    let regions = region::regions(function).into_iter();
-    let loops = regions
-        .filter_map(|region| Some((region.innermost_loop().filter(|l| !is_done(l))?, region)));
-    let mut by_header: FxHashMap<_, _> =
-        loops.map(|(l, region)| (l.header(), (region, l))).collect();
-    function.blocks().filter_map(|block| by_header.remove(&block)).collect()
-}
-
-fn is_tail(l: Loop) -> bool {
-    l.option(TAIL).is_some()
+/// Whether neither this pass nor the vectoriser has worked on the loop.
+fn is_untouched(nest: &Nest) -> bool {
+    [DONE, "llvm.loop.isvectorized"].iter().all(|name| nest.l.option(name).is_none())
 }

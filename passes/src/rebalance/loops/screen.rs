@@ -1,12 +1,13 @@
 //! Quick tests that spare most loops from being read, or from scalar evolution.
 
-use crate::ir::{Block, Opcode, Value};
+use crate::ir::{BasicBlock, Opcode, Value};
 use crate::plan::{Graph, Node, Op, Operator};
 
 /// Whether anything but a counter or a pointer may be carried from one iteration to the next.
 pub fn may_carry(graph: &Graph) -> bool {
-    let is_arithmetic =
-        |node: &Node| node.operator().is_some() || matches!(node.op, Op::Cast(_) | Op::ShiftLeft);
+    let is_arithmetic = |node: &Node| {
+        !node.operands.is_empty() && !matches!(node.op, Op::Load | Op::Phi) && node.ty.is_number()
+    };
     let loads = graph.has(Op::Load);
     graph.order.iter().any(|id| match graph[*id].op {
         Op::Store => loads && is_arithmetic(&graph[graph[*id].operands[0]]),
@@ -23,7 +24,7 @@ pub fn may_carry(graph: &Graph) -> bool {
 }
 
 /// Whether a phi may accumulate with an operator that takes more than a cycle.
-pub fn has_slow_phi(block: Block) -> bool {
+pub fn has_slow_phi(block: BasicBlock) -> bool {
     let is_product =
         |value: Value| value.as_instruction().is_some_and(|it| it.opcode() == Opcode::LLVMMul);
     block.phis().any(|phi| phi.ty().describe().is_float() || phi.operands().any(is_product))

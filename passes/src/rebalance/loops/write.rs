@@ -1,289 +1,156 @@
-//! Writes a blocked loop ahead of the original.
-//!
-//! ```text
-//!   entry -> setup -> body -> join -> rest, a copy of the original -> exits
-//!     '--------'-> original ------------------------------------------^
-//!
-//!   with a warm-up:  gate -> original, for a while -> entry -> setup -> body -> join -> rest
-//!                     '---------------------------------'--------'-----------------------^
-//! ```
-//!
-//! The original keeps its start values, its trip count and its one way in, so that a short run, or
-//! one that fails a guard, gets the code that it would have had.
+//! Writes a fast path ahead of a helper's copy of the loop, which then runs only the rest.
 
-use super::anchor::Entrance;
+use std::ffi::CStr;
+
 use super::odds::Odds;
-use super::rest::Rest;
-use super::{DONE, TAIL};
-use crate::ir::{Block, Builder, Function, Instruction, Opcode, Value};
-use crate::plan::blocking::Blocked;
-use crate::plan::{Id, Op, Predicate, Type};
-use crate::read::problem::{Reading, SimpleLoop};
+use super::signature::decline;
+use crate::ir::{BasicBlock, Builder, Helper, Instruction, Value};
+use crate::plan::strategies::fast_path::{FastPath, Finish, Stage, Test};
+use crate::plan::{Id, Op};
+use crate::read::classify;
 use crate::read::region::Values;
+use crate::read::simple_loop::SimpleLoop;
+use crate::rebalance::round::DONE;
 use crate::rebalance::{selects, write};
 
 /// The new loops are as wide and as long as they should be.
-const FINAL: [&str; 2] = [DONE, "llvm.loop.unroll.disable"];
+pub const FINAL: [&str; 2] = [DONE, "llvm.loop.unroll.disable"];
 
-pub struct Planned<'a, 'f> {
-    pub simple: SimpleLoop<'a, 'f>,
-    pub reading: Reading<'f>,
-    pub blocked: Blocked,
-}
-
-/// Returns the ways into the original, if there are several.
-pub fn write<'f>(function: &'f Function, planned: Planned<'_, 'f>) -> Option<Entrance<'f>> {
-    let Planned { simple, reading, ref blocked } = planned;
-    let Reading { problem, mut values, expressions } = reading;
-    let SimpleLoop { region, l, latch, .. } = simple;
-    let header = l.header();
-    let preheader = function.isolate(l);
-    for (id, scev) in expressions {
-        values.set(id, function.evolution().expand(scev, preheader.terminator()));
-    }
-    let phis: Vec<Instruction> = header.phis().collect();
-    let nexts: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(latch)).collect();
-    let exit = latch.successors().find(|&block| block != header);
-    let is_probe = |it: &Instruction| it.intrinsic().is_some_and(|name| name == "pseudoprobe");
-    let probes: Vec<_> = region.instructions().filter(is_probe).collect();
-
-    let builder = Builder::before(function, latch.terminator());
-    let odds = Odds::new(blocked, problem.profiled_trips);
-    let tail = blocked.least_tail.map(|_| TAIL);
-    let rest = Rest::copy(&builder, simple, preheader, &[&FINAL, tail.as_slice()].concat());
-    odds.set_left_over(rest.header, rest.latch);
-    let mut writer = Writer { builder, blocked, odds, values, next: rest.entrance };
-
-    let afresh = if let Some(iterations) = blocked.warm_up {
-        for (&phi, &next) in problem.graph.phis().iter().zip(&nexts) {
-            writer.values.set(blocked.graph[phi].operands[0], next);
-        }
-        let entry = warm_up(&writer, [preheader, header, latch], iterations);
-        enter_warm(&mut writer, entry, &nexts, &rest);
-        None
-    } else {
-        Some(enter(&mut writer, [preheader, header, latch], &phis, &rest))
-    };
-    writer.body(latch, &probes);
-    writer.operations(&blocked.join);
-    if let Some((has_begun, original)) = blocked.has_begun.zip(afresh) {
-        writer.go_on_if(writer.value(has_begun), original, odds.safe());
-    }
-    let join = writer.builder.block();
-    let resume = |phi: &Id| {
-        writer.value(blocked.resume.iter().find(|it| it.0 == *phi).expect("every phi resumes").1)
-    };
-    let resume: Vec<Value> = problem.graph.phis().iter().map(resume).collect();
-    rest.start_from(join, &resume);
-    match blocked.is_done.zip(exit) {
-        Some((is_done, exit)) => {
-            writer.builder.branch(writer.value(is_done), [exit, rest.entrance], None);
-            for result in exit.phis() {
-                let last = result.incoming_from(latch).expect("the latch leaves to it");
-                let place = nexts.iter().position(|&next| next == last);
-                result.add_incoming(place.map_or(last, |place| resume[place]), join);
-            }
-        }
-        None => writer.builder.jump(rest.entrance),
-    }
-    if let Some(&count) = problem.counts.first().filter(|_| blocked.warm_up.is_some()) {
-        // An early exit may end the run well short of its bound.
-        let least = blocked.least_trips * if problem.exits.is_empty() { 1 } else { 2 };
-        bypass_warm_up(&writer, count, least, [preheader, header], &rest);
-    }
-    let has_others = blocked.is_safe.is_some() || blocked.has_begun.is_some();
-    let count =
-        problem.counts.first().filter(|_| problem.leaves_at_end).map(|&id| writer.value(id));
-    afresh.filter(|_| has_others).map(|meeting| Entrance { meeting, header, latch, count })
-}
-
-/// Writes the tests and the set-up that lead to the blocks, ahead of the original. Returns the
-/// block that starts the original.
-fn enter<'f>(
-    writer: &mut Writer<'_, 'f>,
-    [preheader, header, latch]: [Block<'f>; 3],
-    phis: &[Instruction<'f>],
-    rest: &Rest<'f>,
-) -> Block<'f> {
-    let (blocked, odds) = (writer.blocked, writer.odds);
-    let original = writer.builder.new_block(c"blocked.original", header);
-    writer.builder.move_to_end(original);
-    writer.builder.jump(header);
-    let initial: Vec<Value> = phis.iter().filter_map(|phi| phi.incoming_from(preheader)).collect();
-    for (phi, &value) in phis.iter().zip(&initial) {
-        phi.redirect_incoming(preheader, original, value);
-    }
-    latch.take_loop_options(latch, &[DONE]);
-    odds.set_short(header, latch);
-
-    let entry = writer.block(c"blocked.entry");
-    preheader.redirect(header, entry);
-    writer.builder.move_to_end(entry);
-    writer.operations(&blocked.entry);
-    let is_long = writer.value(blocked.is_long.expect("it is counted"));
-    let shortcut = blocked.least_tail.filter(|&least| least < blocked.least_trips);
-    if let Some((count, least)) = blocked.available.zip(shortcut) {
-        let suits_tail = writer.is_at_least(writer.value(count), least);
-        writer.go_on_if(suits_tail, original, Some(odds.long()));
-        rest.start_from(writer.go_on_if(is_long, rest.entrance, odds.safe()), &initial);
-    } else {
-        writer.go_on_if(is_long, original, Some(odds.long()));
-    }
-    writer.operations(&blocked.setup);
-    blocked.is_safe.inspect(|&id| _ = writer.go_on_if(writer.value(id), original, odds.safe()));
-    original
-}
-
-/// Writes the tests and the set-up that lead to the blocks, from the `state` that a warm-up left.
-fn enter_warm<'f>(
-    writer: &mut Writer<'_, 'f>,
-    entry: Block<'f>,
-    state: &[Value<'f>],
-    rest: &Rest<'f>,
-) {
-    let blocked = writer.blocked;
-    writer.builder.move_to_end(entry);
-    for (section, test) in [(&blocked.entry, blocked.is_long), (&blocked.setup, blocked.is_safe)] {
-        writer.operations(section);
-        if let Some(test) = test {
-            let testing = writer.go_on_if(writer.value(test), rest.entrance, writer.odds.safe());
-            rest.start_from(testing, state);
-        }
-    }
-}
-
-/// Makes the original leave after so many iterations, for a new block, which it returns.
-fn warm_up<'f>(
-    writer: &Writer<'_, 'f>,
-    [preheader, header, latch]: [Block<'f>; 3],
-    iterations: u32,
-) -> Block<'f> {
-    let (builder, entry) = (&writer.builder, writer.block(c"blocked.entry"));
-    let counting = builder.new_block(c"blocked.warm", entry);
-    latch.redirect(header, counting);
-    for phi in header.phis() {
-        phi.redirect_incoming(latch, counting, phi.incoming_from(latch).expect("it is a latch"));
-    }
-    let word = Type::int(32);
-    builder.move_before(header.instructions().next().expect("a block is not empty"));
-    let left = builder.phi(builder.ty(word));
-    builder.move_to_end(counting);
-    builder.locate_at(latch.terminator());
-    let fewer = builder.binary(Opcode::LLVMSub, *left, builder.int(word, 1));
-    left.add_incoming(builder.int(word, iterations.into()), preheader);
-    left.add_incoming(fewer, counting);
-    let is_warm = builder.compare(Predicate::Equal, fewer, builder.int(word, 0));
-    let odds = writer.odds.still_warming(iterations).map(|[stays, leaves]| [leaves, stays]);
-    builder.branch(is_warm, [entry, header], odds);
-    counting.take_loop_options(latch, &FINAL);
-    entry
-}
-
-/// Sends a loop whose `count` is below `least` straight to the copy, which counts no iterations.
-fn bypass_warm_up<'f>(
-    writer: &Writer<'_, 'f>,
-    count: Id,
-    least: u32,
-    [preheader, header]: [Block<'f>; 2],
-    rest: &Rest<'f>,
-) {
-    let builder = &writer.builder;
-    let gate = builder.new_block(c"blocked.gate", header);
-    preheader.redirect(header, gate);
-    builder.move_to_end(gate);
-    let is_long = writer.is_at_least(builder.freeze(writer.value(count)), least);
-    builder.branch(is_long, [header, rest.entrance], writer.odds.safe());
-    let mut initial = Vec::new();
-    for phi in header.phis() {
-        initial.push(phi.incoming_from(preheader).expect("it is the preheader"));
-        phi.redirect_incoming(preheader, gate, initial[initial.len() - 1]);
-    }
-    // The warm-up's counter is the first phi, and has no copy.
-    rest.start_from(gate, &initial[1..]);
-}
-
-struct Writer<'a, 'f> {
-    builder: Builder<'f>,
-    blocked: &'a Blocked,
-    odds: Odds,
-    values: Values<'f>,
-    /// The block that new blocks are laid out before.
-    next: Block<'f>,
+pub struct Writer<'a, 'f> {
+    pub builder: Builder<'f>,
+    pub path: &'a FastPath,
+    /// The copy, which has been isolated.
+    pub rest: SimpleLoop<'a, 'f>,
+    pub values: Values<'f>,
+    /// Whether a sampling profiler must be told how many iterations a block has.
+    pub is_sampled: bool,
 }
 
 impl<'f> Writer<'_, 'f> {
-    fn block(&self, name: &std::ffi::CStr) -> Block<'f> {
-        self.builder.new_block(name, self.next)
+    pub fn write(mut self, helper: &'f Helper, mut odds: Odds) {
+        let (path, SimpleLoop { region, l, latch, .. }) = (self.path, self.rest);
+        let (header, preheader) = (l.header(), l.entering().expect("it has been isolated"));
+        let (declined, start) = (decline(helper), self.block(c"fast.guard"));
+        preheader.redirect(header, start);
+        self.builder.move_to_end(start);
+        path.guards.iter().for_each(|guard| self.go_on_if(guard, declined, Some(Odds::SAFE)));
+        self.operations(&path.prologue);
+        for stage in &path.stages {
+            self.stage(stage, odds);
+            odds = odds.at_most(stage.layout.iterations.div_ceil(2));
+        }
+        path.has_begun.iter().for_each(|test| self.go_on_if(test, declined, Some(Odds::SAFE)));
+        self.operations(&path.epilogue);
+
+        let end = self.builder.block();
+        let resume = Vec::from_iter(path.resume.iter().map(|&id| self.value(id)));
+        let nexts = Vec::from_iter(header.phis().filter_map(|phi| phi.incoming_from(latch)));
+        header
+            .phis()
+            .zip(&resume)
+            .for_each(|(phi, &value)| phi.redirect_incoming(preheader, end, value));
+        latch.take_loop_options(latch, &FINAL);
+        odds.set_trips(header, latch);
+        selects::protect(&region.blocks);
+        let exit = latch.successors().find(|&block| block != header);
+        let Some(exit) = exit.filter(|_| path.finish != Finish::Never) else {
+            return self.builder.jump(header);
+        };
+        match path.finish {
+            Finish::If(is_done) => self.builder.branch(self.value(is_done), [exit, header], None),
+            _ => {
+                // The copy is left with no way in, and goes with the other unreachable blocks.
+                let unreachable = self.block(c"fast.never");
+                header.phis().for_each(|phi| {
+                    phi.redirect_incoming(end, unreachable, self.builder.poison(phi.ty()))
+                });
+                self.builder.jump(exit);
+                self.builder.move_to_end(unreachable);
+                self.builder.jump(header);
+            }
+        }
+        for result in exit.phis() {
+            let last = result.incoming_from(latch).expect("the latch leaves to it");
+            let place = nexts.iter().position(|&next| next == last);
+            result.add_incoming(place.map_or(last, |place| resume[place]), end);
+        }
+    }
+
+    fn block(&self, name: &CStr) -> BasicBlock<'f> {
+        self.builder.new_block(name, self.rest.l.header())
     }
 
     fn value(&self, id: Id) -> Value<'f> {
-        write::operand(&self.builder, &self.blocked.graph, &self.values, id)
+        write::operand(&self.builder, &self.path.graph, &self.values, id)
     }
 
     fn operations(&mut self, operations: &[Id]) {
         for &id in operations {
-            write::node(&self.builder, &self.blocked.graph, &mut self.values, id);
+            write::node(&self.builder, &self.path.graph, &mut self.values, id);
         }
     }
 
-    fn is_at_least(&self, count: Value<'f>, least: u32) -> Value<'f> {
-        let builder = &self.builder;
-        let count = builder.cast(Opcode::LLVMZExt, count, builder.ty(Type::INDEX));
-        builder.compare(Predicate::AtLeast, count, builder.int(Type::INDEX, least.into()))
-    }
-
-    /// Goes on in a new block if `condition` holds. Returns the block that otherwise leaves.
-    fn go_on_if(
-        &self,
-        condition: Value<'f>,
-        otherwise: Block<'f>,
-        odds: Option<[u32; 2]>,
-    ) -> Block<'f> {
-        let (testing, next) = (self.builder.block(), self.block(c"blocked.setup"));
-        self.builder.branch(condition, [next, otherwise], odds);
+    /// Goes on in a new block if the test holds.
+    fn go_on_if(&mut self, test: &Test, otherwise: BasicBlock<'f>, odds: Option<[u32; 2]>) {
+        self.operations(&test.operations);
+        let next = self.block(c"blocked.setup");
+        self.builder.branch(self.value(test.holds), [next, otherwise], odds);
         self.builder.move_to_end(next);
-        testing
     }
 
-    /// Branches to the first block to stay in the loop, or to the second.
-    fn leave_if(&self, exit: Id, mut targets: [Block<'f>; 2], mut odds: [u32; 2]) {
-        let node = &self.blocked.graph[exit];
-        if node.op == Op::LeaveIf(true) {
-            targets.reverse();
-            odds.reverse();
+    fn stage(&mut self, stage: &Stage, odds: Odds) {
+        let graph = &self.path.graph;
+        let skip = stage.entry.as_ref().map(|entry| {
+            let (testing, after) =
+                (self.builder.block(), self.builder.last_block(c"blocked.after"));
+            self.go_on_if(entry, after, odds.measured(stage.least_trips));
+            (testing, after)
+        });
+        self.operations(&stage.setup);
+        self.body(stage, odds);
+        self.operations(&stage.join);
+        let join = self.builder.block();
+        if let Some((_, after)) = skip {
+            self.builder.jump(after);
+            self.builder.move_to_end(after);
         }
-        self.builder.branch(self.value(node.operands[0]), targets, Some(odds));
+        for &id in &stage.results {
+            let mut result = self.value(graph[id].operands[0]);
+            if let Some((testing, _)) = skip {
+                let phi = self.builder.phi(result.ty());
+                phi.add_incoming(result, join);
+                phi.add_incoming(self.value(graph[id].operands[1]), testing);
+                result = *phi;
+            }
+            self.values.set(id, result);
+        }
     }
 
     /// Writes the loop of blocks, and goes on in the block that it leaves to.
-    fn body(&mut self, original_latch: Block<'f>, probes: &[Instruction<'f>]) {
-        let (graph, setup) = (&self.blocked.graph, self.builder.block());
+    fn body(&mut self, stage: &Stage, odds: Odds) {
+        let (graph, setup) = (&self.path.graph, self.builder.block());
         let (header, join) = (self.block(c"blocked.body"), self.block(c"blocked.join"));
         self.builder.jump(header);
         self.builder.move_to_end(header);
-        let mut phis = Vec::new();
-        let mut early_exits = Vec::new();
-        let (count_exit, operations) = match self.blocked.body.split_last() {
-            Some((&last, others)) if self.blocked.is_long.is_some() => (Some(last), others),
-            _ => (None, &self.blocked.body[..]),
-        };
+        let (mut phis, mut early_exits) = (Vec::new(), Vec::new());
+        let (operations, count_exit) =
+            stage.body.split_at(stage.body.len() - usize::from(stage.is_counted));
         for &id in operations {
             match graph[id].op {
                 Op::Phi => {
                     let initial = self.value(graph[id].operands[0]);
                     let phi = self.builder.phi(initial.ty());
                     phi.add_incoming(initial, setup);
-                    // Until the latch is there, LLVM must not take the first value for the only
-                    // one.
+                    // Until the latch is there, LLVM must not take the first value for the only one.
                     phi.add_incoming(self.builder.poison(initial.ty()), header);
                     self.values.set(id, *phi);
                     phis.push((id, phi));
                 }
-                op @ (Op::LeaveIf(_) | Op::GiveUpUnless) => {
-                    let odds = if op == Op::GiveUpUnless {
-                        self.odds.no_overflow()
+                op @ (Op::LeaveIf(_) | Op::GiveUpUnless(_)) => {
+                    let odds = if matches!(op, Op::GiveUpUnless(_)) {
+                        Odds::SOUND
                     } else {
-                        self.odds.no_exit()
+                        odds.no_exit()
                     };
                     let stay = self.builder.new_block(c"blocked.body", join);
                     early_exits.push(self.builder.block());
@@ -293,19 +160,18 @@ impl<'f> Writer<'_, 'f> {
                 _ => self.operations(&[id]),
             }
         }
-        // A profiler that counts by probes must see every iteration.
-        let iterations = self.blocked.shape.iterations;
-        for &probe in (0..iterations).flat_map(|_| probes) {
-            self.builder.copy(probe, probe.ty(), &Vec::from_iter(probe.operands()));
-        }
-        let latch = self.builder.block();
+        let (iterations, latch) = (stage.layout.iterations, self.builder.block());
+        self.copy_probes(iterations);
         match count_exit {
-            Some(id) => self.leave_if(id, [header, join], self.odds.another_block()),
-            None => self.builder.jump(header),
+            &[id] => self.leave_if(id, [header, join], odds.another_block(iterations)),
+            _ => self.builder.jump(header),
         }
-        latch.copy_loop_options(original_latch, &FINAL);
+        latch.copy_loop_options(self.rest.latch, &FINAL);
         let blocks = [&early_exits[..], &[latch]].concat();
-        blocks.iter().for_each(|block| block.multiply_samples(iterations));
+        blocks
+            .iter()
+            .filter(|_| self.is_sampled)
+            .for_each(|block| block.multiply_samples(iterations));
         selects::protect(&blocks);
 
         self.builder.move_to_end(join);
@@ -314,8 +180,25 @@ impl<'f> Writer<'_, 'f> {
             phi.redirect_incoming(header, latch, next);
             let last = self.builder.phi(phi.ty());
             early_exits.iter().for_each(|&block| last.add_incoming(*phi, block));
-            count_exit.inspect(|_| last.add_incoming(next, latch));
+            count_exit.iter().for_each(|_| last.add_incoming(next, latch));
             self.values.set(id, *last);
         }
+    }
+
+    /// A profiler that counts by probes must see every iteration.
+    fn copy_probes(&self, iterations: u32) {
+        let probes: Vec<Instruction> =
+            self.rest.region.instructions().filter(|&it| classify::is_probe(it)).collect();
+        (0..iterations).flat_map(|_| &probes).for_each(|&probe| _ = self.builder.duplicate(probe));
+    }
+
+    /// Branches to the first block to stay in the loop, or to the second.
+    fn leave_if(&self, exit: Id, mut targets: [BasicBlock<'f>; 2], mut odds: [u32; 2]) {
+        let node = &self.path.graph[exit];
+        if node.op == Op::LeaveIf(true) {
+            targets.reverse();
+            odds.reverse();
+        }
+        self.builder.branch(self.value(node.operands[0]), targets, Some(odds));
     }
 }

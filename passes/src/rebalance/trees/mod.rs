@@ -5,11 +5,13 @@ mod write;
 use either::Either;
 
 use self::write::Planned;
-use super::{Round, forward, loops, pragmas, remarks, selects};
-use crate::ir::{Block, Function, Instruction, Loop, Opcode, Value};
+use super::forward::Forwarding;
+use super::round::{DONE, Round, is_for_size};
+use super::{pragmas, remarks, selects};
+use crate::ir::{BasicBlock, Function, Instruction, Loop, Opcode, Value};
 use crate::pass::Point;
-use crate::plan::tree::{self, Downstream, Rewrite, Tree, Verdict};
-use crate::plan::{Flags, Graph, Machine, Op, Refusal, check};
+use crate::plan::tree::{self, Rewrite, Tree, Verdict};
+use crate::plan::{Flags, Graph, Machine, Op, Refusal, Traits, check};
 use crate::read::depth::Depths;
 use crate::read::memory::Memory;
 use crate::read::region;
@@ -24,17 +26,13 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
     let is_early = point == Some(Point::BeforeVectorizers);
     // What is declined early is seen again at the end.
     let explains = is_first && !is_early && remarks::are_wanted(function);
-    let is_small = super::is_for_size(function);
+    let is_small = is_for_size(function);
     if is_small && !explains {
         return false;
     }
     let lowering = function.target();
     let machine = Machine { hardware, lowering: &lowering };
-    let downstream = Downstream {
-        vectorizers: is_early,
-        back_end: point == Some(Point::Last) && hardware.is_some(),
-        ignores_float_flags: function.attribute("unsafe-fp-math") == "true",
-    };
+    let downstream = round.downstream(function);
 
     // All is planned before any is written, since writing outdates the analyses.
     let mut planned = Vec::new();
@@ -49,7 +47,7 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
         }
         // A blocked loop and its copies have one turn each. The original's comes after unrolling,
         // which a pin would prevent.
-        let is_blocked = region.of_loop.filter(|it| it.option(loops::DONE).is_some());
+        let is_blocked = region.of_loop.filter(|it| it.option(DONE).is_some());
         let unrolls = is_blocked.map(|it| it.option("llvm.loop.unroll.disable").is_none());
         if point.is_some() && unrolls == Some(is_early) {
             continue;
@@ -60,14 +58,13 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
             continue;
         }
         operations += code.graph.order.len();
-        let mut memory = None;
         let verdicts = if is_small {
             vec![Err(Refusal::OptimizedForSize); trees.len()]
         } else if let Some(options) = datapath {
             schedule::plan_trees(function, &mut code, &trees, options)
         } else {
             if code.graph.has(Op::Store) {
-                memory = Memory::read(function, &region, &depths, &mut code);
+                Memory::read(function, &region, &depths, &mut code);
             }
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
@@ -90,10 +87,12 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
         let rewrites: Vec<_> = rewrites.filter_map(|(tree, it)| Some((tree, it.ok()?))).collect();
         if !rewrites.is_empty() {
             selects::protect(loop_blocks);
-            let memory = memory.filter(|_| hardware.is_some());
-            let lines = memory.map(|it| forward::find(function, &code, &it)).unwrap_or_default();
-            let before_loop = region.of_loop.and_then(Loop::entering).map(Block::terminator);
-            planned.push(Planned { code, before_loop, rewrites, lines });
+            let waits = code.graph.nodes().any(|(_, it)| it.traits.contains(Traits::FORWARDED));
+            let forwarding = (waits && hardware.is_some())
+                .then(|| Forwarding::plan(function, &region, machine, &depths))
+                .flatten();
+            let before_loop = region.of_loop.and_then(Loop::entering).map(BasicBlock::terminator);
+            planned.push(Planned { code, before_loop, rewrites, forwarding });
         }
     }
 

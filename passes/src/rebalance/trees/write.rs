@@ -4,7 +4,7 @@ use crate::ir::{Builder, Function, Instruction, Opcode, Value};
 use crate::plan::tree::{Place, Rewrite, Tree};
 use crate::plan::{Flags, Type};
 use crate::read::region::{Code, Values};
-use crate::rebalance::forward::{self, Line};
+use crate::rebalance::forward::Forwarding;
 use crate::rebalance::write;
 
 /// The changes to one region.
@@ -13,15 +13,15 @@ pub struct Planned<'f> {
     /// Where invariant operations can go.
     pub before_loop: Option<Instruction<'f>>,
     pub rewrites: Vec<(Tree, Rewrite)>,
-    pub lines: Vec<Line<'f>>,
+    pub forwarding: Option<Forwarding<'f>>,
 }
 
 pub fn write<'f>(function: &'f Function, planned: Vec<Planned<'f>>) {
     // Every new value is in place before any old one is replaced, so that a tree that reads
     // another's root is corrected along with the root's other users.
-    let (mut replacements, mut all_lines) = (Vec::new(), Vec::new());
-    for Planned { mut code, before_loop, rewrites, lines } in planned {
-        all_lines.extend(lines);
+    let (mut replacements, mut forwardings) = (Vec::new(), Vec::new());
+    for Planned { mut code, before_loop, rewrites, forwarding } in planned {
+        forwardings.extend(forwarding);
         for (tree, rewrite) in rewrites {
             let root = code.values.instruction(tree.root);
             let builder = Builder::before(function, root);
@@ -33,7 +33,7 @@ pub fn write<'f>(function: &'f Function, planned: Vec<Planned<'f>>) {
         }
     }
     // These need the analyses, which a fallback's new blocks outdate.
-    all_lines.iter().for_each(|line| forward::write(function, line));
+    forwardings.into_iter().for_each(|forwarding| forwarding.write(function));
     // Last first, since splitting a block moves all that follows.
     for (root, result, fallback) in replacements.into_iter().rev() {
         match fallback {

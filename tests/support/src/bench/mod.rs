@@ -10,4 +10,4 @@ pub use kernel::{Repeat, time_kernel};
 pub use loaded::Loaded;
 pub use options::Options;
 pub use table::{Table, figure};
-pub use timing::{Ratio, Rounds, Times};
+pub use timing::{Ratio, Rounds, Times, geometric_mean};

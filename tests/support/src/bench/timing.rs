@@ -72,6 +72,11 @@ pub struct Ratio {
     pub noise: f64,
 }
 
+pub fn geometric_mean(ratios: impl IntoIterator<Item = f64>) -> f64 {
+    let logarithms = Vec::from_iter(ratios.into_iter().map(f64::ln));
+    (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+}
+
 fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_by(f64::total_cmp);
     values

@@ -81,7 +81,7 @@ impl Kernel {
         self.name.rsplit_once('/').map_or("", |(set, _)| set)
     }
 
-    /// The prefix of the file's name: `tree`, `accum`, `recur` or `keep`.
+    /// The prefix of the file's name: such as `tree` or `keep`.
     pub fn class(&self) -> &str {
         let stem = self.name.rsplit_once('/').map_or(self.name.as_str(), |(_, stem)| stem);
         stem.split_once('_').map_or(stem, |(class, _)| class)

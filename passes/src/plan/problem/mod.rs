@@ -1,0 +1,6 @@
+//! What is known of one loop before it is planned.
+
+mod description;
+pub mod memory;
+
+pub use description::{Exit, Limit, Premise, Problem};
