@@ -36,11 +36,8 @@ impl<'f> Builder<'f> {
     pub fn new(function: &'f Function) -> Self {
         function.note(Change::Instructions);
         // SAFETY: the context is live.
-        Self {
-            raw: unsafe { ffi::LLVMCreateBuilderInContext(function.context()) },
-            function,
-            target: None,
-        }
+        let raw = unsafe { ffi::LLVMCreateBuilderInContext(function.context()) };
+        Self { raw, function, target: None }
     }
 
     pub(super) fn raw(&self) -> ffi::LLVMBuilderRef {
