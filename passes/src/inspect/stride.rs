@@ -44,7 +44,7 @@ fn spell(scev: Scev, names: &Names, parts_left: &mut u32) -> Option<String> {
         Form::SignExtension => ("sext(", "", ")"),
         Form::ZeroExtension => ("zext(", "", ")"),
         Form::Truncation => ("trunc(", "", ")"),
-        Form::Quotient | Form::Other => {
+        _ => {
             let constant = || scev.constant().map(|value| value.to_string());
             return scev.opaque_value().map(|value| names.value(value)).or_else(constant);
         }

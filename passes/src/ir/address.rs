@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Function, Scev, Type, Value, ffi};
+use super::{Function, Loop, Scev, Type, Value, ffi};
 
 /// A getelementptr: an instruction or a constant expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,13 @@ pub enum Form {
     SignExtension,
     ZeroExtension,
     Truncation,
+    PointerBits,
+    /// A start, and what each iteration of a loop adds.
+    Recurrence,
+    UnsignedMinimum,
+    UnsignedMaximum,
+    SignedMinimum,
+    SignedMaximum,
 }
 
 impl<'f> Value<'f> {
@@ -83,6 +90,12 @@ impl<'f> Scev<'f> {
             next += 1;
         }
         parts
+    }
+
+    /// The loop that it steps in, if it is a recurrence.
+    pub fn of_loop(self) -> Option<Loop<'f>> {
+        // SAFETY: the handle is live.
+        Loop::nullable(unsafe { ffi::espalier_scev_loop(self.raw()) })
     }
 
     /// The value that it stands for, if it is one that LLVM cannot see into.

@@ -56,6 +56,11 @@ impl<'f> BasicBlock<'f> {
         unsafe { ffi::espalier_multiply_samples(self.raw(), factor) }
     }
 
+    /// A number that no other live block has, and that outlasts a commit.
+    pub fn id(self) -> usize {
+        self.raw().addr()
+    }
+
     pub fn name(self) -> String {
         self.value().name()
     }

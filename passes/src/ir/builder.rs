@@ -161,6 +161,17 @@ impl<'f> Builder<'f> {
         })
     }
 
+    pub fn select(&self, test: Value<'f>, a: Value<'f>, b: Value<'f>) -> Value<'f> {
+        let b = self.retyped(b, a.ty());
+        // SAFETY: see the type.
+        Value::new(unsafe { ffi::LLVMBuildSelect(self.raw, test.raw(), a.raw(), b.raw(), UNNAMED) })
+    }
+
+    /// A pointer as one of another type. That is a change only where pointers are typed.
+    pub fn retyped(&self, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
+        if ty.address_space().is_some() { self.cast(Opcode::LLVMBitCast, value, ty) } else { value }
+    }
+
     /// The value itself, if that cannot be `undef` or poison.
     pub fn freeze(&self, value: Value<'f>) -> Value<'f> {
         if value.is_well_defined() {
@@ -260,6 +271,15 @@ impl<'f> Builder<'f> {
     pub fn phi(&self, ty: Type<'f>) -> Instruction<'f> {
         // SAFETY: see the type.
         Instruction::new(unsafe { ffi::LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+    }
+
+    /// A phi of the header that the builder is in. Until the latch replaces the poison from the header
+    /// itself, that keeps LLVM from taking the first value for the only one.
+    pub fn loop_phi(&self, first: Value<'f>, entering: BasicBlock<'f>) -> Instruction<'f> {
+        let phi = self.phi(first.ty());
+        phi.add_incoming(first, entering);
+        phi.add_incoming(self.poison(first.ty()), self.block());
+        phi
     }
 
     pub fn jump(&self, to: BasicBlock<'f>) {

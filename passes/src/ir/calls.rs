@@ -1,11 +1,8 @@
 //! Writes calls, returns and the records that they pass.
 
-use std::ffi::CStr;
-
 use super::builder::UNNAMED;
 use super::ffi::{self, Text};
 use super::{Builder, Function, Instruction, Type, Value};
-use crate::plan;
 
 /// As in `builder.rs`, the caller gives each operation operands of the right types.
 impl<'f> Builder<'f> {
@@ -96,24 +93,6 @@ impl<'f> Builder<'f> {
         // SAFETY: see the block.
         Value::new(unsafe { ffi::espalier_field(self.raw(), record.raw(), index) })
     }
-
-    /// Reads a byte that other threads may be writing.
-    pub fn load_relaxed(&self, address: Value<'f>) -> Value<'f> {
-        let byte = self.ty(plan::Type::int(8)).raw();
-        // SAFETY: see the block.
-        relaxed(unsafe { ffi::LLVMBuildLoad2(self.raw(), byte, address.raw(), UNNAMED) })
-    }
-
-    pub fn store_relaxed(&self, byte: Value<'f>, address: Value<'f>) {
-        // SAFETY: see the block.
-        relaxed(unsafe { ffi::LLVMBuildStore(self.raw(), byte.raw(), address.raw()) });
-    }
-}
-
-fn relaxed<'f>(access: ffi::LLVMValueRef) -> Value<'f> {
-    // SAFETY: it is a live load or store.
-    unsafe { ffi::LLVMSetOrdering(access, ffi::LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic) };
-    Value::new(access)
 }
 
 impl Function {
@@ -128,20 +107,5 @@ impl Function {
                 ffi::LLVMInstructionSetDebugLoc(call.raw(), nowhere);
             }
         }
-    }
-
-    /// The address of the module's own byte of this name, which starts as zero.
-    pub fn module_byte(&self, name: &CStr) -> Value<'_> {
-        let (module, byte) = (self.module(), Type::of_numbers(self, plan::Type::int(8)).raw());
-        // SAFETY: the module is live.
-        Value::new(unsafe {
-            let mut global = ffi::LLVMGetNamedGlobal(module, name.as_ptr());
-            if global.is_null() {
-                global = ffi::LLVMAddGlobal(module, byte, name.as_ptr());
-                ffi::LLVMSetInitializer(global, ffi::LLVMConstNull(byte));
-                ffi::LLVMSetLinkage(global, ffi::LLVMLinkage::LLVMInternalLinkage);
-            }
-            global
-        })
     }
 }

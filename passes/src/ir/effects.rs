@@ -27,6 +27,16 @@ impl<'f> Instruction<'f> {
         unsafe { ffi::espalier_is_simple_access(self.raw()) }
     }
 
+    /// Whether it is a simple load or store.
+    pub fn is_plain_access(self) -> bool {
+        matches!(self.opcode(), Opcode::LLVMLoad | Opcode::LLVMStore) && self.is_simple_access()
+    }
+
+    /// The address of a load or a store.
+    pub fn pointer(self) -> Value<'f> {
+        self.operand(usize::from(self.opcode() == Opcode::LLVMStore))
+    }
+
     /// Whether it does more than compute its result from its operands.
     pub fn has_effects(self) -> bool {
         // SAFETY: the handle is a live instruction.
@@ -53,5 +63,23 @@ impl Function {
     pub fn effect_on(&self, instruction: Instruction, other: Instruction) -> Effect {
         // SAFETY: the handles are live.
         unsafe { ffi::espalier_effect_on(self.analyses(), instruction.raw(), other.raw()) }
+    }
+
+    /// The same for all that `access` touches in any iteration, at some distance from `base`.
+    pub fn effect_through(
+        &self,
+        instruction: Instruction,
+        access: Instruction,
+        base: Value,
+    ) -> Effect {
+        // SAFETY: the handles are live.
+        unsafe {
+            ffi::espalier_effect_through(
+                self.analyses(),
+                instruction.raw(),
+                access.raw(),
+                base.raw(),
+            )
+        }
     }
 }

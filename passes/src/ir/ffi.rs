@@ -268,6 +268,7 @@ unsafe extern "C" {
     pub fn espalier_gep_offset(function: Value, gep: Value, result: &mut i64) -> bool;
     pub fn espalier_scev_form(scev: *mut Scev) -> Form;
     pub fn espalier_scev_operand(scev: *mut Scev, index: usize) -> *mut Scev;
+    pub fn espalier_scev_loop(scev: *mut Scev) -> *mut Loop;
     pub fn espalier_scev_value(scev: *mut Scev) -> Value;
 }
 
@@ -301,6 +302,12 @@ unsafe extern "C" {
     pub fn espalier_has_effects(instruction: Value) -> bool;
     pub fn espalier_may_duplicate(instruction: Value) -> bool;
     pub fn espalier_effect(instruction: Value) -> Effect;
+    pub fn espalier_effect_through(
+        analyses: Analyses,
+        instruction: Value,
+        access: Value,
+        base: Value,
+    ) -> Effect;
     pub fn espalier_effect_on(analyses: Analyses, instruction: Value, other: Value) -> Effect;
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::ffi::{self, Text};
 use super::{BasicBlock, Instruction, Type, Value};
+use crate::plan;
 
 pub struct Function {
     raw: ffi::LLVMValueRef,
@@ -190,17 +191,23 @@ impl Function {
         unsafe { ffi::espalier_store_size(self.raw, ty.raw()) }
     }
 
+    pub fn has_wide_pointers(&self) -> bool {
+        self.size_of(Type::of_numbers(self, plan::Type::POINTER)) == 8
+    }
+
     /// Has the next commit delete `instruction` if it is unused, and then its unused operands.
     pub fn retire(&self, instruction: Instruction) {
         self.note(Change::Instructions);
         self.retired.borrow_mut().push(instruction.raw());
     }
 
-    /// Has the next commit delete a terminator. Its block must get another.
-    pub fn erase(&self, terminator: Instruction) {
-        assert!(terminator.has_uses(0));
+    /// Has the next commit delete an instruction that has no result. If that is a terminator, its
+    /// block must get another.
+    pub fn erase(&self, instruction: Instruction) {
+        assert!(instruction.has_uses(0));
+        instruction.operands().filter_map(Value::as_instruction).for_each(|it| self.retire(it));
         self.note(Change::Blocks);
-        self.erased.borrow_mut().insert(terminator.raw());
+        self.erased.borrow_mut().insert(instruction.raw());
     }
 
     pub(super) fn note(&self, change: Change) {

@@ -66,6 +66,10 @@ impl Helper {
                 let (index, length) = (ffi::LLVMAttributeFunctionIndex, name.len() as u32);
                 ffi::LLVMRemoveStringAttributeAtIndex(raw, index, name.as_ptr().cast(), length);
             }
+            // Its code will move into `like`, and must be written as for such a function.
+            if like.has_funclets() {
+                ffi::LLVMSetPersonalityFn(raw, ffi::LLVMGetPersonalityFn(like.raw()));
+            }
             Self(Function::new(raw, like.analyses(), Reach::Function))
         }
     }

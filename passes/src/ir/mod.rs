@@ -17,6 +17,7 @@ mod function;
 mod helper;
 mod instruction;
 mod loops;
+mod memory;
 mod module;
 mod names;
 mod phi;

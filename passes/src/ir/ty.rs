@@ -7,7 +7,7 @@ use crate::plan::{self, Element, FloatKind, Lanes};
 handle!(Type(ffi::LLVMTypeRef));
 
 impl<'f> Type<'f> {
-    /// The LLVM type for a description of numbers.
+    /// The LLVM type for a description of numbers. A pointer is one to bytes.
     pub fn of_numbers(function: &'f Function, ty: plan::Type) -> Self {
         let context = function.context();
         // SAFETY: the context is live, and any number can be a vector's element.
@@ -20,7 +20,8 @@ impl<'f> Type<'f> {
                 Element::Float(FloatKind::Double) => ffi::LLVMDoubleTypeInContext(context),
                 Element::Float(FloatKind::X87) => ffi::LLVMX86FP80TypeInContext(context),
                 Element::Float(FloatKind::Quad) => ffi::LLVMFP128TypeInContext(context),
-                Element::Pointer | Element::Other => panic!("{ty:?} is not a type of numbers"),
+                Element::Pointer => ffi::LLVMPointerType(ffi::LLVMInt8TypeInContext(context), 0),
+                Element::Other => panic!("{ty:?} is not a type of numbers"),
             };
             match ty.lanes {
                 Lanes::Scalar => element,

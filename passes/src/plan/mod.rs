@@ -22,7 +22,7 @@ pub mod choice;
 mod cost;
 #[cfg(test)]
 mod layers;
-mod operations;
+pub mod operations;
 pub mod problem;
 mod refusal;
 pub mod schedule;

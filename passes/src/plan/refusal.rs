@@ -25,6 +25,11 @@ pub enum Refusal {
     Differences,
     RunningProduct,
     NoWiderFloat,
+    Dependent,
+    Calls,
+    Uncounted,
+    MayStop,
+    Regrouped,
     TooShort,
     TooLarge,
     Cold,
@@ -60,6 +65,13 @@ impl fmt::Display for Refusal {
             Self::Differences => "it takes differences that would magnify its state's rounding",
             Self::RunningProduct => "a regrouped float product could drift, or overflow",
             Self::NoWiderFloat => "the target has no wider float for its multiplier's powers",
+            Self::Dependent => "an iteration needs what an earlier one computes",
+            Self::Calls => "it has a call that may change what its inner loops use",
+            Self::Uncounted => "its trip count is not known when it starts",
+            Self::MayStop => "it may end early, and later iterations read other memory",
+            Self::Regrouped => {
+                "fast-math lets LLVM regroup its recurrence, which lanes would round otherwise"
+            }
             Self::TooShort => "it is too short to gain",
             Self::TooLarge => "the code would grow too much",
             Self::Cold => "it is cold",

@@ -61,6 +61,11 @@ pub fn is_portable(function: &Function, instruction: Instruction) -> bool {
     }
 }
 
+/// Whether it only informs the optimiser or a profiler.
+pub fn is_hint(instruction: Instruction) -> bool {
+    instruction.intrinsic().is_some_and(|name| HINTS.contains(&name.as_str()))
+}
+
 /// Whether it marks a place for a sampling profiler.
 pub fn is_probe(instruction: Instruction) -> bool {
     instruction.intrinsic().is_some_and(|name| name == "pseudoprobe")

@@ -5,7 +5,7 @@ use super::region::Region;
 use super::simple_loop::SimpleLoop;
 use crate::ir::{BasicBlock, Instruction, Opcode, Value};
 use crate::plan::problem::{Exit, Limit};
-use crate::plan::{Element, Id, Op, Operator, Type, Work};
+use crate::plan::{Id, Op, Operator, Type, Work};
 
 impl<'f> ProblemReader<'_, 'f> {
     /// Completes the problem.
@@ -94,7 +94,7 @@ impl<'f> ProblemReader<'_, 'f> {
     /// Whether it is a 64-bit pointer, at a constant distance from one that the loop steps.
     fn is_cursor(&self, id: Id) -> bool {
         let (node, ty) = (&self.reading.problem.graph[id], self.reading.values.get(id).ty());
-        let is_flat = node.ty == Type::INDEX.of(Element::Pointer) && ty.address_space() == Some(0);
+        let is_flat = node.ty == Type::POINTER && ty.address_space() == Some(0);
         match node.op {
             Op::Address { offset: Some(_) } => self.is_cursor(node.operands[0]),
             op => op == Op::Phi && is_flat && self.function.size_of(ty) == 8,

@@ -38,7 +38,7 @@ impl<'f> Memory<'f> {
             let instruction = code.values.instruction(id);
             let is_store = code.graph[id].op == Op::Store;
             let ty = if is_store { instruction.operand(0) } else { *instruction }.ty();
-            let address = evolution.of(instruction.operand(usize::from(is_store)))?;
+            let address = evolution.of(instruction.pointer())?;
             let size = function.size_of(ty).try_into().ok()?;
             // Nothing bounds the size of a scalable vector, nor of an aggregate that may hold one.
             let is_sized = !matches!(ty.describe().lanes, Lanes::Scalable(_))

@@ -13,3 +13,4 @@ pub mod quantity;
 pub mod region;
 pub mod simple_loop;
 pub mod steering;
+pub mod trace;

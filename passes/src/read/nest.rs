@@ -1,15 +1,22 @@
 //! A loop with the loops inside it, and the values that cross its edge.
 
+use std::iter::successors;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::region::{self, Region};
 use crate::ir::{BasicBlock, Function, Instruction, Loop, Opcode, Value};
 
-/// An innermost loop, or one whose inner loops are all innermost.
+/// A loop's versions see one level inside it, and the lanes of a nest two.
+pub const LEVELS_OF_LOOP: usize = 2;
+pub const LEVELS_OF_NEST: usize = 3;
+
+/// A loop, with all the loops inside it.
 pub struct Nest<'f> {
     pub l: Loop<'f>,
     /// The blocks that are in no inner loop.
     pub own: Region<'f>,
+    /// At any depth, each after those that come before it in an iteration.
     pub inner: Vec<Region<'f>>,
 }
 
@@ -20,20 +27,18 @@ pub struct ExitEdge<'f> {
     successor: usize,
 }
 
-/// The nests of `function`, in an order that edits keep.
-pub fn nests(function: &Function) -> Vec<Nest<'_>> {
-    let regions = region::regions(function);
-    let mut children: FxHashMap<Loop, Vec<&Region>> = FxHashMap::default();
-    for (region, parent) in regions.iter().filter_map(|it| Some((it, it.of_loop?.parent()?))) {
-        children.entry(parent).or_default().push(region);
-    }
-    let mut by_header = FxHashMap::default();
-    for (own, l) in regions.iter().filter_map(|it| Some((it, it.of_loop?))) {
-        let inner = children.remove(&l).unwrap_or_default();
-        if inner.iter().all(|region| region.innermost_loop().is_some()) {
-            let (own, inner) = (own.clone(), inner.into_iter().cloned().collect());
-            by_header.insert(l.header(), Nest { l, own, inner });
+/// The nests of `function` that have at most so many `levels`, in an order that edits keep.
+pub fn nests(function: &Function, levels: usize) -> Vec<Nest<'_>> {
+    let mut by_header: FxHashMap<BasicBlock, Nest> = FxHashMap::default();
+    for own in region::regions(function) {
+        let Some(l) = own.of_loop else { continue };
+        for (outer, level) in successors(l.parent(), |it| it.parent()).zip(2..=levels + 1) {
+            match by_header.get_mut(&outer.header()) {
+                Some(nest) if level <= levels => nest.inner.push(own.clone()),
+                _ => drop(by_header.remove(&outer.header())),
+            }
         }
+        by_header.insert(l.header(), Nest { l, own, inner: Vec::new() });
     }
     function.blocks().filter_map(|block| by_header.remove(&block)).collect()
 }
@@ -50,6 +55,24 @@ impl<'f> Nest<'f> {
 
     pub fn loops(&self) -> impl Iterator<Item = Loop<'f>> {
         [&self.own].into_iter().chain(&self.inner).filter_map(|region| region.of_loop)
+    }
+
+    /// How many loops lie around its deepest block.
+    pub fn levels(&self) -> usize {
+        let depth = |l| {
+            successors(Some(l), |it: &Loop<'f>| it.parent()).take_while(|&it| it != self.l).count()
+        };
+        self.loops().map(depth).fold(0, usize::max) + 1
+    }
+
+    /// The blocks of one of its inner loops that lie in no deeper one.
+    pub fn region(&self, l: Loop<'f>) -> &Region<'f> {
+        self.inner.iter().find(|it| it.of_loop == Some(l)).expect("it is in the nest")
+    }
+
+    /// The loops that lie directly in one of its loops.
+    pub fn children(&self, parent: Loop<'f>) -> Vec<Loop<'f>> {
+        self.loops().filter(|l| l.parent() == Some(parent)).collect()
     }
 
     pub fn defines(&self, value: Value) -> bool {

@@ -20,7 +20,7 @@ pub struct Code<'f> {
 }
 
 /// The IR value of each node that has one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values<'f>(Vec<Option<Value<'f>>>);
 
 /// The regions of `function`, in the order of their first blocks.

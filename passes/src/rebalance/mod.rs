@@ -33,9 +33,11 @@ pub const NAME: &str = "rebalance-adds";
 
 const TREES: Parameter = Parameter { name: "trees", kind: Kind::Switch };
 const LOOPS: Parameter = Parameter { name: "loops", kind: Kind::Switch };
+const NESTS: Parameter = Parameter { name: "nests", kind: Kind::Switch };
 const MAX_GROWTH: Parameter = Parameter { name: "max-growth", kind: Kind::Count };
 const DISPATCH: Parameter = Parameter { name: "dispatch", kind: Kind::Switch };
-pub const PARAMETERS: &[Parameter] = &[TREES, LOOPS, DISPATCH, MAX_GROWTH, schedule::DATAPATH];
+pub const PARAMETERS: &[Parameter] =
+    &[TREES, LOOPS, NESTS, DISPATCH, MAX_GROWTH, schedule::DATAPATH];
 
 /// The most instructions that fast paths may add for one function.
 const DEFAULT_GROWTH: usize = 2000;
@@ -50,7 +52,10 @@ pub fn build(parameters: &Parameters, placement: Option<Placement>) -> Box<dyn F
         trees: parameters.get(TREES).unwrap_or(true),
         loops: parameters.get(LOOPS).unwrap_or(true),
         dispatch: parameters.get(DISPATCH).unwrap_or(true),
-        max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
+        limits: loops::Limits {
+            max_growth: parameters.get(MAX_GROWTH).unwrap_or(DEFAULT_GROWTH),
+            nests: parameters.get(NESTS).unwrap_or(true),
+        },
         processors: hardware::Cache::default(),
         datapath: schedule::Options::if_given(parameters),
     })
@@ -62,7 +67,7 @@ struct Rebalance {
     trees: bool,
     loops: bool,
     dispatch: bool,
-    max_growth: usize,
+    limits: loops::Limits,
     processors: hardware::Cache,
     /// If there is one, it takes the place of the function's processor.
     datapath: Option<schedule::Options>,
@@ -103,7 +108,7 @@ impl FunctionPass for Rebalance {
             };
             // A new tree can make its loop worth blocking. A pipeline's own run is not repeated.
             if wants_loops && (is_first || point.is_none()) {
-                loops::rebalance(function, round, self.max_growth);
+                loops::rebalance(function, round, self.limits);
             }
             let may_repeat = wants_trees && trees::rebalance(function, round);
             if function.commit() == Change::Nothing || !may_repeat {

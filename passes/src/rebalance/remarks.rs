@@ -7,8 +7,10 @@ use log::{Level, info, log_enabled};
 
 use crate::ir::{Function, Instruction, Loop, Remark};
 use crate::plan::choice::choose::Choice;
+use crate::plan::choice::nests;
 use crate::plan::choice::situation::Processor;
 use crate::plan::strategies::fast_path::Stage;
+use crate::plan::strategies::joint::request::Request;
 use crate::plan::strategies::layout::Layout;
 use crate::plan::tree::{Tree, Verdict};
 use crate::plan::{Operator, Refusal};
@@ -64,25 +66,46 @@ pub fn about_fast_path(choice: &Choice, assumed: Option<&str>) -> Vec<Remark> {
                 .value("Iterations", iterations)
                 .text(" iterations"),
         };
-        if width > 1 {
-            remark = remark.text(" in vectors of ").value("Width", width);
-        }
-        remark = cycles(remark.text(": "), choice.before, after).text(" an iteration");
+        remark = cycles(in_vectors(remark, width).text(": "), choice.before, after)
+            .text(" an iteration");
         if let Some(assumed) = assumed {
             remark = remark.text(", if ").value("Assumption", assumed);
         }
-        match choice.processor {
-            Processor::Own => remark,
-            Processor::Dispatched => {
-                remark.text(", on a processor with ").value("Dispatch", "AVX2")
-            }
-        }
+        on_processor(remark, choice.processor)
     };
     stages.map(remark).collect()
 }
 
+/// One remark for each layout.
+pub fn about_nest(choice: &nests::Choice) -> Vec<Remark> {
+    let remark = |(request, &after): (&Request, &f64)| {
+        let remark = Remark::passed("Overlapped").text("overlapped ");
+        let remark =
+            remark.value("Iterations", request.layout.iterations).text(" outer iterations");
+        let remark =
+            cycles(in_vectors(remark, request.layout.width).text(": "), choice.before, after);
+        on_processor(remark.text(" an inner iteration"), choice.processor)
+    };
+    choice.requests.iter().zip(&choice.after).map(remark).collect()
+}
+
+pub fn about_serial_nest(refusal: Refusal) -> Remark {
+    Remark::missed("NotOverlapped").text("outer loop not overlapped: ").value("Reason", refusal)
+}
+
 pub fn about_refusal(refusal: Refusal) -> Remark {
     Remark::missed("NotBlocked").text("loop not blocked: ").value("Reason", refusal)
+}
+
+fn in_vectors(remark: Remark, width: u32) -> Remark {
+    if width > 1 { remark.text(" in vectors of ").value("Width", width) } else { remark }
+}
+
+fn on_processor(remark: Remark, processor: Processor) -> Remark {
+    match processor {
+        Processor::Own => remark,
+        Processor::Dispatched => remark.text(", on a processor with ").value("Dispatch", "AVX2"),
+    }
 }
 
 fn cycles(remark: Remark, before: f64, after: f64) -> Remark {

@@ -13,8 +13,10 @@ const EXTREMA: [&str; 4] = ["smin.", "smax.", "umin.", "umax."];
 const SATURATING: &str = ".sat.";
 
 /// Refuses a loop with a choice that this LLVM's back end cannot be told to keep.
-pub fn check(function: &Function, blocks: &[BasicBlock]) -> Result<(), Refusal> {
-    let instructions = || blocks.iter().flat_map(|block| block.instructions());
+pub fn check<'f, I>(function: &Function, instructions: impl Fn() -> I) -> Result<(), Refusal>
+where
+    I: Iterator<Item = Instruction<'f>>,
+{
     let heeds = |bits| function.heeds_unpredictable(bits);
     let keeps_marks = LazyCell::new(|| instructions().filter_map(width_given).all(heeds));
     let may_branch = |it: Instruction| match it.intrinsic() {

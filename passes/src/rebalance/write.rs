@@ -21,8 +21,11 @@ pub fn node<'f>(
     } else {
         let operands = node.operands.iter().map(|&id| operand(builder, graph, values, id));
         let operands: smallvec::SmallVec<[_; 4]> = operands.collect();
-        let write = |node: &Node, operands: &[Value<'f>]| match node.origin {
-            Some(origin) => copy(builder, values.instruction(origin), node, operands),
+        let write = |node: &Node, operands: &[Value<'f>]| match node
+            .origin
+            .and_then(|it| values.try_get(it)?.as_instruction())
+        {
+            Some(original) => copy(builder, original, node, operands),
             None => fresh(builder, node, operands),
         };
         // Without a pin, LLVM might make a vector of several such divisions.
@@ -84,11 +87,19 @@ fn fresh<'f>(builder: &Builder<'f>, node: &Node, operands: &[Value<'f>]) -> Valu
         (Op::Compare(predicate), &[a, b]) => builder.compare(predicate, a, b),
         (Op::IsFinite, &[a]) => return is_finite(builder, a),
         (Op::All, _) => builder.intrinsic("vector.reduce.and", operands),
+        (Op::Count, &[truths]) => {
+            let bits = builder.ty(Type::int(truths.ty().describe().lane_count()));
+            let bits = builder.cast(Opcode::LLVMBitCast, truths, bits);
+            builder.intrinsic("ctpop", &[builder.cast(Opcode::LLVMZExt, bits, builder.ty(ty))])
+        }
         (Op::Cast(cast), &[a]) => builder.cast(cast_opcode(cast, a, ty), a, builder.ty(ty)),
         (Op::AddressOf(_) | Op::PointerBits, &[a]) => {
             builder.cast(Opcode::LLVMPtrToInt, a, builder.ty(ty))
         }
         (Op::Offset, &[pointer, bytes]) => builder.offset(pointer, bytes),
+        (Op::Select, &[test, a, b]) => builder.select(test, a, b),
+        (Op::Load, &[address]) => builder.load(builder.ty(ty), address),
+        (Op::Store, &[value, address]) => builder.store(value, address),
         (Op::Freeze, &[a]) => return builder.freeze(a),
         (Op::Pin, &[a]) => return pin(builder, a, ty),
         (Op::Splat, &[a]) => builder.splat(a, ty.lane_count()),
@@ -184,7 +195,12 @@ fn copy<'f>(
                 call.as_instruction().inspect(|call| call.set_flags(node.flags));
                 call
             }
-            None => builder.copy(original, ty, operands),
+            None => {
+                let retyped = |(&new, old): (&Value<'f>, Value<'f>)| builder.retyped(new, old.ty());
+                let operands: smallvec::SmallVec<[_; 4]> =
+                    operands.iter().zip(original.operands()).map(retyped).collect();
+                builder.copy(original, ty, &operands)
+            }
         },
     }
 }

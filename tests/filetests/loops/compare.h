@@ -3,6 +3,11 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+// A nest takes too long to run at every length.
+#ifndef LENGTH_STEP
+#define LENGTH_STEP 1
+#endif
+
 extern Loop *const plain[LOOPS], *const fast[LOOPS];
 enum { PAGE = 1 << 16, LONGEST = 300 };
 
@@ -21,7 +26,7 @@ int main(void) {
   mprotect(page, PAGE, PROT_READ | PROT_WRITE);
   static const long gaps[] = {0, 1, 3, 4, 8, 28, 32, 60, 64, 124, 128, 256, 4 * LONGEST};
   for (int which = 0; which < LOOPS; which++)
-    for (size_t n = 0; n <= LONGEST; n++)
+    for (size_t n = 0; n <= LONGEST; n += LENGTH_STEP)
       for (size_t g = 0; g < sizeof gaps / sizeof *gaps; g++) {
         long gap = gaps[g], end = PAGE - 4 * n;
         long places[][2] = {{0, gap}, {gap, 0}, {end, end - gap}, {end - gap, end}};

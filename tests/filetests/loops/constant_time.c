@@ -38,6 +38,14 @@ LOOP(clamped, uint32_t) { EACH { uint32_t z = (in[i] * k >> 7) * k; s = s * s + 
 LOOP(capped, uint32_t) { EACH { uint32_t z = in[i] * k * in[i + 1]; s = (s * 3 + (uint8_t)(z < 1000 ? z : 1000)) % 65521; } return s; }
 LOOP(narrow, uint16_t) { EACH s = s * 31 + ((uint16_t)(in[i] * k) > n ? k : 77); return s; }
 LOOP(beside, uint64_t) { uint64_t m = 0; EACH m = m > out[i] * k ? m : out[i] * k, s = s * 31 + out[i]; return s ^ m; }
+// In a nest, so may it of one in the lanes' heads, their loops or their tails.
+#define ROWS(head, step, tail) for (long r = 0; r < 70; r++) { uint32_t h = head; EACH h = step; out[r] = tail; } return s
+#define MIX ((h ^ in[r + i]) * 16777619)
+// CHECK-DAG: constant_time.c:[[@LINE+1]]:{{.*}} overlapped
+LOOP(rows, uint32_t) { ROWS(k, MIX, h); }
+LOOP(clamped_head, uint32_t) { ROWS(in[r] * k < s ? in[r] * k : s, MIX, h); }
+LOOP(clamped_step, uint64_t) { ROWS(k, MIX < s ? MIX : s, h); }
+LOOP(clamped_tail, uint32_t) { ROWS(k, MIX, s = (h + s) * s < k ? (h + s) * s : k); }
 LOOP(leaky, uint64_t) { return out[s & 7]; }
 
 uint16_t secret[1100];
@@ -51,5 +59,6 @@ int main(void) {
     CALL(modular), CALL(checksum), CALL(stream), CALL(keyed);
     CALL(keyed_scan), CALL(chosen), CALL(polynomial), CALL(peak), CALL(late_choice), CALL(leaky);
     CALL(clamped), CALL(capped), CALL(narrow), CALL(beside);
+    CALL(rows), CALL(clamped_head), CALL(clamped_step), CALL(clamped_tail);
   }
 }

@@ -21,7 +21,7 @@
 
 // RUN: ESPALIER_OPTIONS=lops not %clang -O2 -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // RUN: not %opt -passes='rebalance-adds<lops>' -disable-output < /dev/null 2>&1 | FileCheck %s --check-prefix=UNKNOWN
-// UNKNOWN: unknown parameter 'lops'; valid parameters: trees, no-trees, loops, no-loops, dispatch, no-dispatch, max-growth=N
+// UNKNOWN: unknown parameter 'lops'; valid parameters: trees, no-trees, loops, no-loops, nests, no-nests, dispatch, no-dispatch, max-growth=N
 // UNKNOWN-NOT: Stack dump
 // RUN: not %opt -passes='rebalance-adds<max-growth=x>' -disable-output < /dev/null 2>&1 | FileCheck %s --check-prefix=MALFORMED
 // MALFORMED: parameter 'max-growth' needs a whole number

@@ -15,7 +15,13 @@ enum class Form : uint8_t {
   Quotient,
   SignExtension,
   ZeroExtension,
-  Truncation
+  Truncation,
+  PointerBits,
+  Recurrence,
+  UnsignedMinimum,
+  UnsignedMaximum,
+  SignedMinimum,
+  SignedMaximum
 };
 
 extern "C" {
@@ -51,6 +57,19 @@ Form espalier_scev_form(const SCEV *S) {
     return Form::ZeroExtension;
   case scTruncate:
     return Form::Truncation;
+  case scPtrToInt:
+    return Form::PointerBits;
+  case scAddRecExpr:
+    return Form::Recurrence;
+  case scUMinExpr:
+  case scSequentialUMinExpr:
+    return Form::UnsignedMinimum;
+  case scUMaxExpr:
+    return Form::UnsignedMaximum;
+  case scSMinExpr:
+    return Form::SignedMinimum;
+  case scSMaxExpr:
+    return Form::SignedMaximum;
   default:
     return Form::Other;
   }
@@ -64,6 +83,11 @@ const SCEV *espalier_scev_operand(const SCEV *S, size_t Index) {
     return Index < 2 ? Quotient->getOperand(Index) : nullptr;
   const auto *Many = dyn_cast<SCEVNAryExpr>(S);
   return Many && Index < Many->getNumOperands() ? Many->getOperand(Index) : nullptr;
+}
+
+const Loop *espalier_scev_loop(const SCEV *S) {
+  const auto *Recurrence = dyn_cast<SCEVAddRecExpr>(S);
+  return Recurrence ? Recurrence->getLoop() : nullptr;
 }
 
 const Value *espalier_scev_value(const SCEV *S) {

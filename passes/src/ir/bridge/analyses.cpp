@@ -1,7 +1,6 @@
-// Loops, dominators, scalar evolution, alias analysis and block frequencies.
+// Loops, dominators, scalar evolution and block frequencies.
 #include "bridge.h"
 
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -21,13 +20,6 @@ static SCEVExpander expanderFor(ScalarEvolution &Evolution) {
 #else
   return SCEVExpander(Evolution, Evolution.getDataLayout(), "espalier");
 #endif
-}
-
-/// All that `Access` may touch through `Base`. Alias scopes hold only within one iteration.
-static MemoryLocation anywhereThrough(const Value *Base, const Instruction *Access) {
-  AAMDNodes Tags;
-  Tags.TBAA = Access->getMetadata(LLVMContext::MD_tbaa);
-  return MemoryLocation::getBeforeOrAfter(Base, Tags);
 }
 
 extern "C" {
@@ -103,12 +95,6 @@ bool espalier_is_cold_in_profile(FunctionAnalysisManager *Analyses, BasicBlock *
   return Summary.hasProfileSummary() &&
          shouldOptimizeForSize(Block, &Summary, &Analyses->getResult<BlockFrequencyAnalysis>(F),
                                PGSOQueryType::IRPass);
-}
-
-bool espalier_never_alias(FunctionAnalysisManager *Analyses, Instruction *A, const Value *BaseA,
-                          const Instruction *B, const Value *BaseB) {
-  return Analyses->getResult<AAManager>(*A->getFunction())
-      .isNoAlias(anywhereThrough(BaseA, A), anywhereThrough(BaseB, B));
 }
 
 ScalarEvolution *espalier_evolution(FunctionAnalysisManager *Analyses, Function *F) {

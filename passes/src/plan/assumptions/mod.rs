@@ -5,11 +5,14 @@
 //! | Two arrays are apart | State and coefficients leave memory, and loads pass stores |
 //! | A counter cannot wrap past its limit | The exit becomes a count |
 //! | An invariant condition holds | An exit goes, or floats keep their accuracy |
+//! | Outer iterations are independent | They run side by side |
 
+pub mod affine;
 pub mod cells;
 pub mod count;
 pub mod forward;
 pub mod guard;
+pub mod independence;
 pub mod overlap;
 pub mod promote;
 pub mod template;

@@ -4,6 +4,7 @@
 //! The values are the same in every run, so a verdict depends only on the code.
 
 mod fast_path;
+mod joint;
 mod memory;
 mod original;
 mod rules;
@@ -14,4 +15,5 @@ mod tree;
 mod trial;
 
 pub use fast_path::fast_path;
+pub use joint::joint;
 pub use tree::rewrite;

@@ -15,6 +15,8 @@ use crate::plan::{Machine, Refusal};
 
 /// The most operations that one stage may add.
 const LARGEST_STAGE: usize = 700;
+/// Blocks stop growing once twice the size is not so many times as fast.
+const LEAST_STEP: f64 = 1.1;
 /// No fast path adds fewer operations than this.
 pub const SMALLEST_GROWTH: usize = 10;
 
@@ -88,11 +90,23 @@ impl Chooser<'_> {
             let mut layouts = layouts(candidate, hardware);
             layouts.retain(|it| it.iterations <= self.baseline.trips);
             layouts.retain(|it| it.width > 1 || processor == Processor::Own);
+            // The pace of the last layout, if a larger one of its kind could still be of use.
+            let (mut kind, mut pace) = (None, None);
             for layout in layouts {
+                if kind.replace((layout.width, layout.lanes)) != Some((layout.width, layout.lanes))
+                {
+                    pace = Some(f64::INFINITY);
+                }
+                let Some(before) = pace else { continue };
                 let trial =
                     assemble(candidate, &[Request { layout, least_trips: layout.iterations }]);
                 let trial = trial.and_then(|path| estimate(path, machine));
                 debug!("{processor:?} {layout:?}: {:.2} -> {trial:?}", self.baseline.each);
+                pace = match trial {
+                    Ok(it) => Some(it.each)
+                        .filter(|each| each * LEAST_STEP < before && it.size < LARGEST_STAGE),
+                    Err(_) => pace,
+                };
                 let why = match trial.map(|estimate| Offer { estimate, processor }) {
                     Ok(it) if !self.baseline.is_beaten_by(it) => Refusal::ThroughputBound,
                     Ok(it) if it.estimate.size > self.situation.budget.min(LARGEST_STAGE) => {

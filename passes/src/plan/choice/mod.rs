@@ -5,6 +5,7 @@
 
 pub mod admission;
 pub mod choose;
+pub mod nests;
 pub mod profit;
 pub mod situation;
 pub mod versions;

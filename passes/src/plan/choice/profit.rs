@@ -16,18 +16,20 @@ pub const SHORT_RUN: u32 = 64;
 /// How many times faster the expected run must get, since the model is not exact.
 pub const LEAST_SPEEDUP: f64 = 1.3;
 /// The share of its time that a run may lose to a fast path that declines.
-const TOLERANCE: f64 = 0.08;
+pub const TOLERANCE: f64 = 0.08;
 /// What each added operation counts for, in a run of the prior's length.
 const PRICE_OF_SIZE: f64 = 0.5;
+/// A loop that is known to be short pays for its code as if it had this many iterations.
+const LEAST_PRICED: u32 = PRIOR / 8;
 /// The call, with the registers that it saves.
-const CALL: f64 = 8.0;
+pub const CALL: f64 = 8.0;
 /// The test for the processor, and its code.
-const DISPATCH: f64 = 3.0;
+pub const DISPATCH: f64 = 3.0;
 const DISPATCH_SIZE: usize = 30;
 /// One more loop whose end the processor has to guess.
-const MISPREDICTION: f64 = 15.0;
+pub const MISPREDICTION: f64 = 15.0;
 /// The loop control that unrolling takes off an iteration of the original.
-const LOOP_CONTROL: f64 = 0.5;
+pub const LOOP_CONTROL: f64 = 0.5;
 /// LLVM can unroll a warm-up whose length is a multiple of this.
 const UNROLLING: u32 = 4;
 
@@ -90,7 +92,8 @@ impl Baseline {
         let score = |offer: Offer| {
             let size = offer.estimate.size
                 + if offer.processor == Processor::Own { 0 } else { DISPATCH_SIZE };
-            let price = PRICE_OF_SIZE * size as f64 * f64::from(trips) / f64::from(PRIOR);
+            let weight = f64::from(self.trips.max(LEAST_PRICED)) / f64::from(self.trips.max(1));
+            let price = PRICE_OF_SIZE * size as f64 * f64::from(trips) * weight / f64::from(PRIOR);
             offer.cycles(trips) + serial(offer) + price
         };
         let (best, score) = offers.map(|it| (it, score(it))).min_by(|a, b| a.1.total_cmp(&b.1))?;

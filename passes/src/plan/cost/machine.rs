@@ -133,8 +133,14 @@ impl Machine<'_> {
                 2 * pieces,
                 latency(Unit::FloatMultiply) + latency(Unit::FloatAdd),
             ),
+            Op::Count => Cost { extra: 1, ..Cost::new(unit, 1, 4) },
             Op::IsFinite => Cost::new(unit, 2 * pieces, 2 * latency(unit)),
             Op::Vector => Cost::new(unit, node.ty.lane_count(), node.ty.lane_count().into()),
+            // The load fills the vector, or its upper half, with little further work.
+            Op::Splat if operand.op == Op::Load => Cost::new(Unit::Vector, 0, 1),
+            Op::Shuffle if node.ty.lane_count() == 2 * operand.ty.lane_count() => {
+                Cost::new(Unit::Vector, pieces, 2)
+            }
             Op::Shuffle | Op::Extract(_) | Op::Splat | Op::All => {
                 let crossing = latency(unit) + 3;
                 match Movement::of(graph, node, operand.ty) {
@@ -194,6 +200,12 @@ impl Machine<'_> {
             }
             _ => Cost::new(unit, pieces, latency(unit)),
         }
+    }
+
+    /// How much of an operation's latency has passed when it needs the operand at `place`.
+    pub fn head_start(&self, node: &Node, place: usize) -> Time {
+        let is_addend = node.op == Op::MulAdd && place == 2 && !self.fuses_multiply_add();
+        self.hardware.filter(|_| is_addend).map_or(0, |it| it.units[Unit::FloatMultiply].latency)
     }
 
     /// The cycles that the busiest resource needs for `usage`.
@@ -294,7 +306,9 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
     };
     Some(match node.op {
         Op::Input | Op::InnerResult | Op::Int(_) | Op::Float(_) | Op::Phi => return None,
-        Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::AddressOf(_) => return None,
+        Op::Counter | Op::Freeze | Op::Pin | Op::Neg | Op::Offset | Op::AddressOf(_) => {
+            return None;
+        }
         Op::Address { .. } | Op::PointerBits | Op::Other(Work::Free | Work::Merge) => return None,
         Op::Cast(Cast::Float | Cast::ToFloat) | Op::Other(Work::Convert) => Unit::FloatAdd,
         Op::Cast(_) if node.ty.is_vector() => Unit::Shuffle,
@@ -311,7 +325,7 @@ fn unit_of(node: &Node, operand: &Node) -> Option<Unit> {
         Op::Load => by_type(Unit::Load, Unit::VectorLoad, Unit::VectorLoad),
         Op::Store => Unit::Store,
         Op::Splat | Op::Vector | Op::Shuffle | Op::Extract(_) | Op::All => Unit::Shuffle,
-        Op::Other(Work::Shuffle) => Unit::Shuffle,
+        Op::Count | Op::Other(Work::Shuffle) => Unit::Shuffle,
         // Its result must cross to the flags, which one port does.
         Op::Other(Work::Compare) if operand.ty.is_float() && !operand.ty.is_vector() => {
             Unit::Shuffle

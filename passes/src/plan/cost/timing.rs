@@ -56,7 +56,7 @@ impl Timing {
         if graph.scope != Scope::Straight {
             timing.on_cycle = vec![None; graph.len()];
             for members in cycles(graph) {
-                timing.time_recurrence(graph, &members);
+                timing.time_recurrence(graph, machine, &members);
             }
         }
         let mut last_call = 0;
@@ -166,27 +166,28 @@ impl Timing {
     }
 
     /// Runs the recurrence until it settles, with unlimited units, and measures its pace.
-    fn time_recurrence(&mut self, graph: &Graph, members: &[Id]) {
+    fn time_recurrence(&mut self, graph: &Graph, machine: Machine, members: &[Id]) {
         let recurrence = self.recurrences.len();
         for (place, id) in members.iter().enumerate() {
             self.on_cycle[id.index()] = Some(OnCycle { recurrence, arrival: place as Time });
         }
         let mut edges = Vec::new();
         for (to, &id) in members.iter().enumerate() {
-            for source in graph.sources(id) {
+            for (place, source) in graph.sources(id).enumerate() {
                 let from = self.on_cycle(source.from).filter(|from| from.recurrence == recurrence);
-                edges
-                    .extend(from.map(|from| (from.arrival as usize, to, source.distance as usize)));
+                let latency = self.latency(id) - machine.head_start(&graph[id], place);
+                let distance = source.distance as usize;
+                edges.extend(from.map(|from| (from.arrival as usize, to, distance, latency)));
             }
         }
-        let depth: usize = edges.iter().map(|&(_, _, distance)| distance).sum();
+        let depth: usize = edges.iter().map(|edge| edge.2).sum();
         let measured = if depth == 1 { 1 } else { depth.min(2 * PERIOD).next_multiple_of(PERIOD) };
         let latencies: Vec<_> = members.iter().map(|&id| self.latency(id)).collect();
-        let mut history = vec![latencies.clone(); 2 * measured + 1];
+        let mut history = vec![latencies; 2 * measured + 1];
         for iteration in 0..history.len() {
-            for &(from, to, distance) in &edges {
+            for &(from, to, distance, latency) in &edges {
                 if let Some(earlier) = iteration.checked_sub(distance) {
-                    let done = history[earlier][from] + latencies[to];
+                    let done = history[earlier][from] + latency;
                     history[iteration][to] = history[iteration][to].max(done);
                 }
             }

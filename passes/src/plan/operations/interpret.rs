@@ -78,6 +78,7 @@ impl Dice {
             (Op::Vector, _) => return operands.iter().map(|lane| lane[0]).collect(),
             (Op::Extract(lane), [vector]) => return [vector[lane as usize]].into(),
             (Op::All, [truths]) => return [truths.iter().all(|&it| it == 1).into()].into(),
+            (Op::Count, [truths]) => return [truths.iter().sum()].into(),
             (Op::Shuffle, [a, b, choices]) => {
                 let choose = |&choice: &u128| {
                     let lane = a.get(choice as usize).or_else(|| b.get(choice as usize - a.len()));

@@ -5,4 +5,5 @@ pub mod graph;
 pub mod interpret;
 pub mod op;
 pub mod program;
+pub mod routine;
 pub mod ty;

@@ -14,6 +14,8 @@ pub enum Op {
     Float(u64),
     /// A phi of the loop's header. Its operand, if it has one, is its value on entry.
     Phi,
+    /// The number of a loop's iteration, from zero.
+    Counter,
     Join(Operator),
     Sub,
     Neg,
@@ -66,6 +68,8 @@ pub enum Op {
     Extract(u32),
     /// Whether every lane is true.
     All,
+    /// How many lanes are true.
+    Count,
     /// Leaves the loop if its operand has this value.
     LeaveIf(bool),
     /// Leaves the loop unless its operand is true, so that the original's code runs this block.

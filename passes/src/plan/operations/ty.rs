@@ -39,6 +39,7 @@ pub enum FloatKind {
 impl Type {
     pub const BOOL: Self = Self::int(1);
     pub const INDEX: Self = Self::int(64);
+    pub const POINTER: Self = Self { element: Element::Pointer, lanes: Lanes::Scalar };
     pub const NOTHING: Self = Self { element: Element::Other, lanes: Lanes::Scalar };
 
     pub const fn int(bits: u32) -> Self {

@@ -2,5 +2,6 @@
 
 mod description;
 pub mod memory;
+pub mod trace;
 
 pub use description::{Exit, Limit, Premise, Problem};

@@ -66,7 +66,7 @@ fn check_lowering(path: &FastPath, machine: Machine) -> Result<(), Refusal> {
     }
 }
 
-fn check_registers(graph: &Graph, machine: Machine) -> Result<(), Refusal> {
+pub fn check_registers(graph: &Graph, machine: Machine) -> Result<(), Refusal> {
     let mut filled = [0.0; 2];
     for ty in graph.phis().iter().map(|&phi| graph[phi].ty) {
         let room = machine.registers_for(ty).saturating_sub(SCRATCH_REGISTERS).max(1);
@@ -76,7 +76,11 @@ fn check_registers(graph: &Graph, machine: Machine) -> Result<(), Refusal> {
 }
 
 /// The cycles of code that runs once.
-fn once<'a>(graph: &Graph, machine: Machine, code: impl Iterator<Item = &'a Id> + Clone) -> f64 {
+pub fn once<'a>(
+    graph: &Graph,
+    machine: Machine,
+    code: impl Iterator<Item = &'a Id> + Clone,
+) -> f64 {
     let mut ready = vec![0; graph.len()];
     for &id in code.clone() {
         let start =
@@ -88,7 +92,7 @@ fn once<'a>(graph: &Graph, machine: Machine, code: impl Iterator<Item = &'a Id> 
 }
 
 /// The cycles for which code keeps the busiest unit busy.
-fn busy<'a>(graph: &Graph, machine: Machine, code: impl Iterator<Item = &'a Id>) -> f64 {
+pub fn busy<'a>(graph: &Graph, machine: Machine, code: impl Iterator<Item = &'a Id>) -> f64 {
     let mut usage = Usage::default();
     code.for_each(|&id| usage.add(&graph[id], machine.cost(graph, &graph[id])));
     machine.throughput(&usage)

@@ -18,7 +18,8 @@
 //! | [`cascade`] | the last state of integers, if `A` is constant | one add for each variable |
 //! | [`floats`] | floats that round | sums over neighbours, and one state for each block |
 //!
-//! A recurrence that none of them takes stays serial, but may still leave memory.
+//! A recurrence that none of them takes stays serial, but may still leave memory. In a nest,
+//! [`joint`] runs it beside those of the next outer iterations.
 
 pub mod assemble;
 pub mod block;
@@ -30,6 +31,7 @@ pub mod floats;
 pub mod generate;
 pub mod in_place;
 pub mod interleaved;
+pub mod joint;
 pub mod lanes;
 pub mod layout;
 pub mod layouts;

@@ -4,9 +4,9 @@
 //! asked once for each module, and its answer is kept in a byte. That takes no constructor, no ifunc
 //! and no library.
 
-use super::signature::{Signature, new_helper};
+use super::signature::new_helper;
 use crate::ir::{BasicBlock, Builder, Function, Helper, Opcode, Target, Type, Value};
-use crate::plan::{self, Hardware, Predicate};
+use crate::plan::{self, Hardware, Machine, Predicate};
 use crate::read::hardware;
 
 /// The systems on which user code may ask the processor. An enclave or firmware may not.
@@ -28,7 +28,7 @@ const LIKELY: [u32; 2] = [1 << 10, 1];
 pub struct Wider {
     /// LLVM gives costs only for a function.
     stand_in: Helper,
-    pub hardware: Hardware,
+    hardware: Hardware,
 }
 
 impl Wider {
@@ -46,14 +46,19 @@ impl Wider {
         Some(Self { hardware: processors.of(&stand_in)?, stand_in })
     }
 
+    /// The cost model, given its [`Wider::target`].
+    pub fn machine<'a>(&'a self, lowering: &'a Target) -> Machine<'a> {
+        Machine { hardware: Some(&self.hardware), lowering }
+    }
+
     pub fn target(&self) -> Target<'_> {
         self.stand_in.target()
     }
 }
 
 /// Whether both processors pass these values alike.
-pub fn suits(signature: &Signature) -> bool {
-    signature.types().all(|ty| match ty.is_vector() {
+pub fn suits(mut types: impl Iterator<Item = plan::Type>) -> bool {
+    types.all(|ty| match ty.is_vector() {
         true => ty.is_number() && ty.bits() >= 8 && ty.lane_count() * ty.bits() <= COMMON_VECTOR,
         false => ty.is_word() || ty.is_float(),
     })
@@ -61,7 +66,7 @@ pub fn suits(signature: &Signature) -> bool {
 
 /// Has `helper` compiled for the wider processor.
 pub fn widen(helper: &Helper) {
-    let features = helper.attribute("target-features") + ",+avx2";
+    let features = helper.attribute("target-features") + ",+avx2,+popcnt";
     helper.set_attribute("target-features", features.trim_start_matches(','));
     if ["", "generic", "x86-64"].contains(&helper.attribute("tune-cpu").as_str()) {
         helper.set_attribute("tune-cpu", "x86-64-v3");
@@ -86,7 +91,7 @@ pub fn require<'f>(builder: &Builder<'f>, caller: &'f Function, declined: BasicB
 
 /// A function that returns [`HAS`] if the processor has AVX2 and the system saves its registers.
 fn asker(caller: &Function) -> Value<'_> {
-    const OSXSAVE_AND_AVX: i64 = 1 << 27 | 1 << 28;
+    const POPCNT_OSXSAVE_AND_AVX: i64 = 1 << 23 | 1 << 27 | 1 << 28;
     const XMM_AND_YMM: i64 = 1 << 1 | 1 << 2;
     const AVX2: i64 = 1 << 5;
 
@@ -115,7 +120,7 @@ fn asker(caller: &Function) -> Value<'_> {
         };
         builder.move_to_end(entry);
         go_on_if(builder.compare(Predicate::AT_LEAST, cpuid(0, 0), word(7)));
-        need(cpuid(1, 2), OSXSAVE_AND_AVX);
+        need(cpuid(1, 2), POPCNT_OSXSAVE_AND_AVX);
         need(
             builder.asm("xgetbv", "={eax},{ecx},~{edx}", builder.ty(WORD), &[word(0)]),
             XMM_AND_YMM,

@@ -91,15 +91,15 @@ impl<'a, 'f> Planner<'a, 'f> {
         if self.is_cold(nest) {
             return Err(Refusal::Cold);
         }
-        selects::check(self.function, &simple.region.blocks)?;
+        selects::check(self.function, || simple.region.instructions())?;
         let wider = (admitted.linear.is_ok()
-            && dispatch::suits(&Signature::new(nest))
+            && dispatch::suits(Signature::new(nest).types())
             && self.may_outline(nest))
         .then(|| self.wider())
         .flatten();
         let lowering = wider.map(Wider::target);
         let wider = wider.zip(lowering.as_ref());
-        let wider = wider.map(|(it, lowering)| Machine { hardware: Some(&it.hardware), lowering });
+        let wider = wider.map(|(it, lowering)| it.machine(lowering));
         let choice = choose(problem, admitted, situation, wider)?;
         check::fast_path(problem, &choice.path, choice.warm_up).map_err(Refusal::FailedCheck)?;
         Ok(choice)
@@ -129,24 +129,27 @@ impl<'a, 'f> Planner<'a, 'f> {
 
     /// Whether the fast path can stay a function of its own.
     pub fn may_outline(&self, nest: &Nest) -> bool {
+        let is_scalable = |it: Value| matches!(it.ty().describe().lanes, Lanes::Scalable(_));
+        let is_portable =
+            |it| classify::is_portable(self.function, it) && !it.operands().any(is_scalable);
+        self.may_call(Signature::new(nest).types()) && nest.instructions().all(is_portable)
+    }
+
+    /// Whether a helper can be added, and be passed values of these types.
+    pub fn may_call(&self, mut types: impl Iterator<Item = Type>) -> bool {
         let function = self.function;
+        let features = function.attribute("target-features");
         // Calls on other targets, and in streaming mode, have rules that a copy could break.
         let has_plain_calls = function.is_x86_64()
-            || function.architecture() == Architecture::AArch64
-                && !function.attribute("target-features").contains("+sme");
-        let features = function.attribute("target-features");
+            || function.architecture() == Architecture::AArch64 && !features.contains("+sme");
         let passes_floats = !features.split(',').any(|it| WITHOUT_FLOATS.contains(&it));
-        let is_scalable = |it: Value| matches!(it.ty().describe().lanes, Lanes::Scalable(_));
         // A sampling profiler would count a function that the next build does not have yet.
         function.reach() == Reach::Module
             && has_plain_calls
-            && (passes_floats || Signature::new(nest).types().all(Type::is_word))
+            && (passes_floats || types.all(Type::is_word))
             && !(function.has_funclets()
                 || function.has_garbage_collector()
                 || function.is_sampled())
-            && nest
-                .instructions()
-                .all(|it| classify::is_portable(function, it) && !it.operands().any(is_scalable))
     }
 
     /// The processor that fast paths may be dispatched to.

@@ -11,7 +11,7 @@ use crate::plan::choice::choose::Choice;
 use crate::plan::choice::situation::{Processor, Subject};
 use crate::plan::{Refusal, Type};
 use crate::read::depth::Depths;
-use crate::read::nest::{Nest, nests};
+use crate::read::nest::{LEVELS_OF_LOOP, Nest, nests};
 use crate::read::problem::{ProblemReader, Reading};
 use crate::read::region::Values;
 use crate::read::simple_loop::SimpleLoop;
@@ -56,7 +56,7 @@ impl<'f> Source<'_, 'f> {
         let helper = signature.helper(planner.function);
         let copies = copy(&helper, planner.function, nest, signature, None);
         let values = values.map(|value| copies.of(value));
-        let copied = nests(&helper).remove(0);
+        let copied = nests(&helper, LEVELS_OF_LOOP).remove(0);
         let simple = SimpleLoop::new(&copied.own).expect("it is as simple as the original");
         let reading = Reading { problem, values, expressions: Vec::new() };
         self.write(&helper, simple, reading, &choice, choice.warm_up);
@@ -75,7 +75,7 @@ impl<'f> Source<'_, 'f> {
         copy(&helper, planner.function, nest, signature, constant);
         constant.iter().flat_map(|_| SIMPLIFY).for_each(|pass| helper.clean_up(pass));
 
-        let [copied] = &nests(&helper)[..] else { return Err(Refusal::Branches) };
+        let [copied] = &nests(&helper, LEVELS_OF_LOOP)[..] else { return Err(Refusal::Branches) };
         let simple = SimpleLoop::new(&copied.own)?;
         // If only an inner loop is left, the outer one's stores would come ahead of the guards.
         let stores = || helper.instructions().filter(|it| it.opcode() == Opcode::LLVMStore);

@@ -16,7 +16,7 @@ use super::signature::{RAN, Signature};
 use super::write::FINAL;
 use crate::ir::{BasicBlock, Builder, Function, Helper, Opcode, Scev, Value};
 use crate::plan::{Hardware, Predicate, Type};
-use crate::read::nest::{Nest, nests};
+use crate::read::nest::{LEVELS_OF_LOOP, Nest, nests};
 use crate::read::problem::needs_call;
 use crate::rebalance::round::DONE;
 use crate::rebalance::selects;
@@ -35,7 +35,7 @@ pub fn warm_up<'f>(
     let helper = signature.helper(function);
     copy(&helper, function, nest, signature, None);
     {
-        let nest = nests(&helper).remove(0);
+        let nest = nests(&helper, LEVELS_OF_LOOP).remove(0);
         let (header, latch) = (nest.l.header(), nest.l.latch().expect("a copy has one back edge"));
         let (entry, state) = (helper.isolate(nest.l), nest.state_from(latch));
         let builder = Builder::before(&helper, latch.terminator());

@@ -138,11 +138,7 @@ impl<'f> Writer<'_, 'f> {
         for &id in operations {
             match graph[id].op {
                 Op::Phi => {
-                    let initial = self.value(graph[id].operands[0]);
-                    let phi = self.builder.phi(initial.ty());
-                    phi.add_incoming(initial, setup);
-                    // Until the latch is there, LLVM must not take the first value for the only one.
-                    phi.add_incoming(self.builder.poison(initial.ty()), header);
+                    let phi = self.builder.loop_phi(self.value(graph[id].operands[0]), setup);
                     self.values.set(id, *phi);
                     phis.push((id, phi));
                 }

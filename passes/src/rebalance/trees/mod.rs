@@ -69,7 +69,8 @@ pub fn rebalance(function: &Function, round: Round) -> bool {
             tree::plan(&mut code.graph, &trees, machine, downstream)
         };
         let loop_blocks = if region.innermost_loop().is_some() { &region.blocks[..] } else { &[] };
-        let keeps_selects = selects::check(function, loop_blocks);
+        let keeps_selects =
+            selects::check(function, || loop_blocks.iter().flat_map(|it| it.instructions()));
         let check = |(tree, verdict): (_, Verdict)| match verdict? {
             // Beside a blocked loop only short runs are left, which would not repay a guard.
             Rewrite { guard: Some(_), .. } if unrolls == Some(true) => Err(Refusal::TooShort),

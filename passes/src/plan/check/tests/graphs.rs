@@ -4,7 +4,7 @@ use crate::plan::*;
 
 pub const WORD: Type = Type::int(32);
 pub const FLOAT: Type = Type { element: Element::Float(FloatKind::Single), lanes: Lanes::Scalar };
-pub const POINTER: Type = Type { element: Element::Pointer, lanes: Lanes::Scalar };
+pub const POINTER: Type = Type::POINTER;
 pub const ADD: Op = Op::Join(Operator::Add);
 pub const MUL: Op = Op::Join(Operator::Mul);
 pub const FAST: Flags = Flags::REASSOC.union(Flags::NO_SIGNED_ZEROS).union(Flags::NO_NANS);

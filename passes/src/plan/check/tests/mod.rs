@@ -2,4 +2,5 @@
 
 mod fast_paths;
 mod graphs;
+mod nests;
 mod trees;
