@@ -19,6 +19,8 @@ const PATIENCE: u32 = 1;
 #[derive(Clone, Copy, Debug)]
 pub enum Generator {
     Kernels,
+    /// Kernels that are all nests, for the targets on which those are overlapped.
+    Nests,
     Pl0,
     Csmith,
     Stress,
@@ -31,7 +33,7 @@ impl Generator {
             Self::Kernels => Recipe::of(seed, &TARGETS),
             // The driver writes the default host's IR, and has no debug info.
             Self::Pl0 => Recipe { host: Host::default_host(), has_debug_info: false, ..recipe },
-            Self::Csmith | Self::Stress => recipe,
+            Self::Nests | Self::Csmith | Self::Stress => recipe,
         }
     }
 }
@@ -40,8 +42,10 @@ impl Generator {
 pub fn check(generator: Generator, seed: u64) -> Result<Tally> {
     let folder = Folder::new(&format!("{generator:?}-{seed}").to_lowercase())?;
     let recipe = generator.recipe(seed);
+    let of_mix = |mix| kernels(&folder, &programs::kernels(&folder, recipe, seed, mix)?, recipe);
     let outcome = match generator {
-        Generator::Kernels => kernels(&folder, &programs::kernels(&folder, recipe, seed)?, recipe),
+        Generator::Kernels => of_mix(programs::KERNELS),
+        Generator::Nests => of_mix(programs::NESTS),
         Generator::Pl0 => whole(&folder, &programs::pl0(&folder, seed)?, recipe, HANG),
         Generator::Csmith => whole(&folder, &programs::csmith(&folder, seed)?, recipe, PATIENCE),
         Generator::Stress => stress(&folder, recipe.host, seed),

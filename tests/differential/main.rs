@@ -48,6 +48,7 @@ fn kernels_with_plain_clang_for_each_target() {
     }
     assert_eq!(covered, TARGETS.map(|it| it.name).into(), "a target's loops never change");
     assert!(tally.ran.with_trees >= 40 && tally.ran.with_loops >= 40, "{tally}");
+    assert!(tally.ran.with_nests >= 5, "{tally}");
     assert!(!tally.overlooks_too_much(), "{tally}");
 }
 
@@ -55,6 +56,13 @@ fn kernels_with_plain_clang_for_each_target() {
 fn kernels_in_other_builds() {
     let tally = check(Generator::Kernels, (1..PERIOD - 2).step_by(2));
     assert!(tally.ran.with_trees >= 20 && tally.ran.with_loops >= 20, "{tally}");
+    assert!(!tally.overlooks_too_much(), "{tally}");
+}
+
+#[test]
+fn nests() {
+    let tally = check(Generator::Nests, 0..7);
+    assert!(tally.ran.with_nests >= 12, "{tally}");
     assert!(!tally.overlooks_too_much(), "{tally}");
 }
 
@@ -82,9 +90,10 @@ fn llvm_stress() {
 fn soak() {
     let number = |name, default| env::var(name).map_or(default, |it| it.parse().expect(name));
     let deadline = Instant::now() + Duration::from_secs(number("DURATION", 600));
-    let wanted = env::var("GENERATORS").unwrap_or("kernels,pl0,csmith,stress".to_owned());
+    let wanted = env::var("GENERATORS").unwrap_or("kernels,nests,pl0,csmith,stress".to_owned());
     let named = |name| match name {
         "kernels" => Generator::Kernels,
+        "nests" => Generator::Nests,
         "pl0" => Generator::Pl0,
         "csmith" => Generator::Csmith,
         "stress" => Generator::Stress,

@@ -45,7 +45,9 @@ fn of(build: &Build) -> Result<BTreeSet<Need>> {
     }
     if build.recipe.target.forbids_vectors() {
         let with_vectors = build::functions(&build.ir).filter(|(_, text)| text.contains(" <"));
-        needs.extend(with_vectors.map(|(name, _)| (name.to_owned(), VECTORS.to_owned())));
+        // A helper may have the vectors that its caller's source has.
+        let callers = with_vectors.filter_map(|(name, _)| name.split('.').next());
+        needs.extend(callers.map(|name| (name.to_owned(), VECTORS.to_owned())));
     }
     Ok(needs)
 }

@@ -7,13 +7,14 @@ use fastrand::Rng;
 use test_support::{Host, root};
 
 use crate::folder::Folder;
-use crate::kernels;
+use crate::kernels::{self, Mix};
 use crate::recipe::Recipe;
 use crate::target::System;
 
 const DRIVER: &str = env!("CARGO_BIN_EXE_espalier");
 /// The functions in a program of each of our own generators.
-const KERNELS: usize = 40;
+pub const KERNELS: Mix = Mix { loops: 40, nests: 3 };
+pub const NESTS: Mix = Mix { loops: 0, nests: 12 };
 const PL0_FUNCTIONS: usize = 250;
 
 /// llvm-stress's programs cannot run, so they can be for any target.
@@ -39,9 +40,11 @@ pub struct Source {
     pub needs_runner: bool,
 }
 
-pub fn kernels(folder: &Folder, recipe: Recipe, seed: u64) -> Result<Source> {
+pub fn kernels(folder: &Folder, recipe: Recipe, seed: u64, mix: Mix) -> Result<Source> {
     let mut rng = Rng::with_seed(seed);
-    let (float_flags, freedoms) = kernels::FLOAT_FLAGS[rng.usize(..kernels::FLOAT_FLAGS.len())];
+    let drawn = kernels::FLOAT_FLAGS[rng.usize(..kernels::FLOAT_FLAGS.len())];
+    // Nests have floats only where those are strict.
+    let (float_flags, freedoms) = if mix.loops == 0 { kernels::STRICT } else { drawn };
     let setting = kernels::Setting {
         freedoms,
         has_128_bits: recipe.target.is_64_bit(),
@@ -53,7 +56,7 @@ pub fn kernels(folder: &Folder, recipe: Recipe, seed: u64) -> Result<Source> {
         // LLVM give it the flags of its comparison.
         chooses_zeros: !recipe.target.is_arm() && recipe.host.major >= 22,
     };
-    folder.write("case.c", &kernels::program(&mut rng, setting, KERNELS))?;
+    folder.write("case.c", &kernels::program(&mut rng, setting, mix))?;
     let mut source = Source { float_flags, ..with_runner() };
     source.flags.extend((rng.u32(..4) == 0).then(|| "-fno-strict-aliasing".to_owned()));
     Ok(source)

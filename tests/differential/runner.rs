@@ -21,7 +21,7 @@ fn build(target: Target) -> PathBuf {
     clang.current_dir(root().join("tests/differential/runner")).args(target.flags());
     // At -O1 nothing is vectorised, which keeps the faults of `known_faults.rs` out of the runner.
     clang.args(["-O1", "-Wall", "-Wextra", "-Werror", "-ffp-contract=off"]);
-    clang.args([&host.lld_flag(), "-r", "-nostdlib", "main.c", "call.c", "data.c"]);
+    clang.args([&host.lld_flag(), "-r", "-nostdlib", "main.c", "call.c", "data.c", "nest.c"]);
     if target.name == REFERENCE.name {
         clang.arg("tolerance.c");
     } else if target.system == System::RiscV {

@@ -27,6 +27,7 @@ pub struct Counts {
     pub changed: usize,
     pub with_trees: usize,
     pub with_loops: usize,
+    pub with_nests: usize,
 }
 
 impl Tally {
@@ -59,13 +60,14 @@ impl Counts {
                 remarks.split("--- !").filter(|remark| field(remark, "Name:") == Some(name));
             named.filter_map(|remark| functions.get(field(remark, "Function:")?).copied()).collect()
         };
-        let [trees, loops] = ["Rebalanced", "Blocked"].map(functions_with);
+        let [trees, loops, nests] = ["Rebalanced", "Blocked", "Overlapped"].map(functions_with);
         Self {
             programs: 1,
             functions: functions.len(),
-            changed: trees.union(&loops).count(),
+            changed: (&trees | &loops).union(&nests).count(),
             with_trees: trees.len(),
             with_loops: loops.len(),
+            with_nests: nests.len(),
         }
     }
 
@@ -75,6 +77,7 @@ impl Counts {
         self.changed += other.changed;
         self.with_trees += other.with_trees;
         self.with_loops += other.with_loops;
+        self.with_nests += other.with_nests;
     }
 }
 
@@ -89,11 +92,12 @@ impl fmt::Display for Tally {
 
 impl fmt::Display for Counts {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { programs, functions, changed, with_trees, with_loops } = self;
+        let Self { programs, functions, changed, with_trees, with_loops, with_nests } = self;
         write!(
             formatter,
             "{programs} programs, {functions} functions, {changed} changed \
-             ({with_trees} with trees, {with_loops} with blocked loops)"
+             ({with_trees} with trees, {with_loops} with blocked loops, \
+             {with_nests} with overlapped nests)"
         )
     }
 }

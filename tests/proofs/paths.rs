@@ -8,6 +8,9 @@ use crate::terms::{Script, Value};
 /// A path that runs more blocks than this is taken to be endless.
 const LONGEST_PATH: usize = 5000;
 
+/// Where a function's own buffers start. No caller sees what is there.
+const STACK: u64 = 1 << 40;
+
 type Lanes = Vec<Value>;
 
 /// What is shared by the runs of the old function and the new.
@@ -31,6 +34,8 @@ pub struct Path {
     pub result: Lanes,
     values: HashMap<String, Lanes>,
     length: usize,
+    /// The bytes that it has taken from the stack.
+    allocated: u64,
 }
 
 impl World {
@@ -44,14 +49,18 @@ impl World {
             let (_, block) = function.blocks.iter().find(|it| it.0 == label).expect(label);
             let last = self.enter(&mut path, block, from);
             path.blocks.insert(label.to_owned());
-            let Some(operand) = last.operands.first().map(|it| path.value(it)) else {
+            let operand = last.operands.first().map(|it| path.value(it));
+            if last.opcode == "ret" {
+                let is_own = |address: &u64| (STACK..STACK + path.allocated).contains(address);
+                path.reads.retain(|address| !is_own(address));
+                path.writes.retain(|address, _| !is_own(address));
+                finished.push(Path { result: operand.unwrap_or_default(), ..path });
+                continue;
+            }
+            let Some(operand) = operand else {
                 pending.push((path, label, &last.labels[0]));
                 continue;
             };
-            if last.opcode == "ret" {
-                finished.push(Path { result: operand, ..path });
-                continue;
-            }
             let test = &operand[0];
             path.undefined.push(test.poison.clone());
             for (truth, next) in [1, 0].into_iter().zip(&last.labels) {
@@ -102,6 +111,12 @@ impl World {
         let operands: Vec<_> = instruction.operands.iter().map(|it| path.value(it)).collect();
         let number = |lanes: &Lanes| lanes[0].known.expect("addresses and lane numbers are known");
         match (instruction.opcode.as_str(), &operands[..]) {
+            ("alloca", [count]) => {
+                let start = STACK + path.allocated;
+                let size = instruction.ty.expect("an element").scalar.bits() / 8;
+                path.allocated += number(count) * u64::from(size);
+                vec![Value::int(64, start)]
+            }
             ("getelementptr", [pointer, index]) => {
                 let size = instruction.ty.expect("an element").scalar.bits() / 8;
                 let bytes = index[0].signed().expect("a known index") * i64::from(size);

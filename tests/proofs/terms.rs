@@ -117,6 +117,13 @@ impl Script {
                 let term = format!("(ite {} {} {})", first.poison, other.term, first.term);
                 return Value { term: self.name(&sort(ty), term), ..other };
             }
+            ("select", [test, a, b]) if let Some(truth) = test.known => {
+                let chosen = if truth == 1 { a } else { b };
+                return Value {
+                    poison: self.any([&test.poison, &chosen.poison]),
+                    ..chosen.clone()
+                };
+            }
             ("select", [test, a, b]) => {
                 let choose = |a, b| format!("(ite {} {a} {b})", test.is_true());
                 let poison = self.any([&test.poison, &choose(&a.poison, &b.poison)]);
@@ -240,6 +247,8 @@ fn fold(instruction: &Instruction, operands: &[Value]) -> Option<u64> {
         ("lshr", _) => a >> b,
         ("umin", _) => a.min(b),
         ("umax", _) => a.max(b),
+        ("smin", _) => first.signed()?.min(last.signed()?) as u64,
+        ("smax", _) => first.signed()?.max(last.signed()?) as u64,
         ("zext" | "trunc", _) => a,
         ("sext", _) => first.signed()? as u64,
         ("icmp", "eq") => (a == b).into(),

@@ -8,6 +8,7 @@ mod function;
 mod hidden;
 mod inputs;
 mod memory;
+mod nests;
 mod steps;
 mod textbook;
 mod traits;
@@ -18,8 +19,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use hidden::Hidden;
-pub use traits::FLOAT_FLAGS;
 use traits::Trait;
+pub use traits::{FLOAT_FLAGS, STRICT};
 
 /// What the kernels of one program may use.
 #[derive(Clone, Copy, Default)]
@@ -33,10 +34,19 @@ pub struct Setting {
     pub chooses_zeros: bool,
 }
 
-/// A file of `count` kernels, `f0` and up.
-pub fn program(rng: &mut Rng, setting: Setting, count: usize) -> String {
-    let (mut text, mut table) = ("#include \"kernels/prelude.h\"\n".to_owned(), String::new());
-    for index in 0..count {
+/// How many kernels of each sort a program has.
+#[derive(Clone, Copy)]
+pub struct Mix {
+    pub loops: usize,
+    pub nests: usize,
+}
+
+/// A file of kernels, `f0` and up.
+pub fn program(rng: &mut Rng, setting: Setting, mix: Mix) -> String {
+    let includes =
+        ["prelude.h", "nests/prelude.h"].map(|it| format!("#include \"kernels/{it}\"\n"));
+    let (mut text, mut table, count) = (includes.concat(), String::new(), mix.loops + mix.nests);
+    for index in 0..mix.loops {
         let name = format!("f{index}");
         let is_simple = rng.u32(..3) == 0;
         let mut kernel = Kernel { name, rng: rng.fork(), setting, is_simple, ..Kernel::default() };
@@ -45,6 +55,11 @@ pub fn program(rng: &mut Rng, setting: Setting, count: usize) -> String {
         kernel.choose_hidden();
         text += &kernel.definition();
         table += &kernel.row();
+    }
+    for index in mix.loops..count {
+        let (definition, row) = nests::nest(format!("f{index}"), rng.fork(), setting);
+        text += &definition;
+        table += &row;
     }
     text + &format!(
         "\nconst struct Kernel kernels[] = {{\n{table}}};\nconst int kernel_count = {count};\n"

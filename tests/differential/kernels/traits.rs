@@ -16,9 +16,15 @@ pub enum Trait {
     NarrowState,
     Textbook,
     Rises,
+    MayOverlapB,
+    SignedPitches,
+    Square,
+    ChecksBounds,
 }
 
 pub const FAST: &[Trait] = &[Regroups, NoNans, NoInfinities, NoSignedZeros];
+
+pub const STRICT: (&str, &[Trait]) = ("-ffp-contract=off", &[]);
 
 /// A program is built with one of these.
 pub const FLOAT_FLAGS: [(&str, &[Trait]); 12] = [
@@ -34,9 +40,9 @@ pub const FLOAT_FLAGS: [(&str, &[Trait]); 12] = [
         "-ffp-contract=off -ffinite-math-only -fno-signed-zeros",
         &[NoNans, NoInfinities, NoSignedZeros],
     ),
-    ("-ffp-contract=off", &[]),
-    ("-ffp-contract=off", &[]),
-    ("-ffp-contract=off", &[]),
+    STRICT,
+    STRICT,
+    STRICT,
 ];
 
 impl Trait {

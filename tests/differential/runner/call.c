@@ -2,16 +2,16 @@
 #include "runner.h"
 
 enum { PAGE = 1 << 16, FARTHEST_OVERLAP = 70 };
-enum { A, B, OUT, ARRAYS };
 
-/// Each array's room lies between two guard pages.
-static _Alignas(PAGE) char memory[ARRAYS * (PAGE + ROOM) + PAGE];
+/// Each room lies between two guard pages. A spare one comes first, so that a pointer which a nest
+/// moves past the start of an array stays in this object.
+static _Alignas(PAGE) char memory[(1 + ROOMS) * (PAGE + ROOM) + PAGE];
 
-static char *room(int array) { return memory + array * (PAGE + ROOM) + PAGE; }
+char *room(int place) { return memory + (1 + place) * (PAGE + ROOM) + PAGE; }
 
 bool guard_rooms(void) {
-  for (int i = 0; i <= ARRAYS; i++)
-    if (mprotect(memory + i * (PAGE + ROOM), PAGE, PROT_NONE))
+  for (int i = 0; i <= ROOMS; i++)
+    if (mprotect(room(i) - PAGE, PAGE, PROT_NONE))
       return false;
   return true;
 }
@@ -73,6 +73,10 @@ static void absorb(struct Outcome *outcome, const char *start, long bytes, enum 
 }
 
 void call(const struct Kernel *kernel, long n, struct Trial trial, struct Outcome *outcome) {
+  if (kernel->nest) {
+    call_nest(kernel, n, outcome);
+    return;
+  }
   enum Kind kind = kernel->kind;
   struct Span spans[ARRAYS];
   lay_out(kernel, n, spans);

@@ -24,6 +24,14 @@ enum Trait {
   TEXTBOOK = 1 << 9,
   /// It writes a running sum to `out`, of numbers that are not negative.
   RISES = 1 << 10,
+  /// The rest are for nests. `out` may share bytes with `b`.
+  MAY_OVERLAP_B = 1 << 11,
+  /// Its indices may be negative.
+  SIGNED_PITCHES = 1 << 12,
+  /// It needs at least as many trips as lanes.
+  SQUARE = 1 << 13,
+  /// It stops at an index that is beyond `a`.
+  CHECKS_BOUNDS = 1 << 14,
 };
 
 /// The places in a kernel's `words`, which are integers whatever its kind.
@@ -41,12 +49,48 @@ struct Array {
   int size, stride, extra;
 };
 
+enum { A, B, OUT, ARRAYS };
+
+/// The most iterations of a nest's third level.
+enum { DEEPEST = 3 };
+
+/// What a nest is called with, as `given`.
+struct Shape {
+  /// The iterations of its outer loop, inner loop and third level, and the most of any inner loop.
+  long lanes, trips, depth, longest;
+  /// What the counts promise beyond that, to a loop that is sure to end early.
+  long more_lanes, more_trips;
+  /// The elements from one row to the next, from one frame of channels to the next, and from the
+  /// start of a ring to its first.
+  long pitch, frame, phase;
+  /// These add up to zero, by wrapping.
+  unsigned up, down;
+  /// Where each lane's row starts and the last ends, and a row's number for each lane.
+  int *starts, *order;
+  /// A pointer to that row for each lane.
+  void *a_rows, *out_rows;
+  /// The indices that it may use, for each array.
+  struct Extent {
+    long first, end;
+  } extents[ARRAYS];
+};
+
+struct Nest {
+  /// Fills in the extents.
+  void (*measure)(struct Shape *shape);
+  /// Each is zero unless the nest has it as a constant.
+  long lanes, trips;
+  enum Kind kinds[ARRAYS];
+};
+
 struct Kernel {
   void (*run)(void *a, void *b, void *out, void *given, void *results, uint64_t *words, long n,
               long limit);
   enum Kind kind;
   struct Array a, b, out;
   unsigned traits;
+  /// Null for a single loop.
+  const struct Nest *nest;
 };
 
 extern const struct Kernel kernels[];

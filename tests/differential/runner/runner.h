@@ -18,6 +18,9 @@ long write(int file, const void *start, size_t bytes);
 /// The most bytes of an array, and of `given` or `results`.
 enum { ROOM = 1 << 18, SMALL = 256 };
 
+/// There is a room for each array, and for each table of a nest's shape.
+enum { ROOMS = ARRAYS + 4 };
+
 /// What a call left behind.
 struct Outcome {
   /// A hash of all the integers that it could write.
@@ -66,9 +69,15 @@ struct Trial {
   void (*around)(int is_before);
 };
 
+char *room(int place);
 /// Puts an unmapped page at each end of each array's room. Returns whether it could.
 bool guard_rooms(void);
 void call(const struct Kernel *kernel, long n, struct Trial trial, struct Outcome *outcome);
+
+// nest.c
+
+/// Draws a shape, which is tiny if `n` is. All that the nest writes goes into the hash.
+void call_nest(const struct Kernel *kernel, long n, struct Outcome *outcome);
 
 // tolerance.c, which only the reference build has
 
