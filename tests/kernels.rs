@@ -66,7 +66,7 @@ fn surprises(kernel: &Kernel) -> Vec<String> {
             let mut clang = host.tool("clang");
             clang.args(flags.split(' ')).args(&kernel.flags).arg(host.plugin_flag());
             clang.args(["-O2", "-Rpass=rebalance-adds", "-Rpass-missed=rebalance-adds"]);
-            clang.args(["-fno-caret-diagnostics", "-S", "-o", "-"]).arg(&kernel.source);
+            clang.args(["-fno-caret-diagnostics", "-S", "-o", "-"]).args(kernel.source_arguments());
             let said = String::from_utf8(clang.output().unwrap().stderr).unwrap();
             if said.contains(remark) != kernel.expects_remark(host.major, target) {
                 surprises.push(format!("{} on {}/{target}:\n{said}", kernel.name, host.major));

@@ -33,9 +33,11 @@ pub fn report(field: &[Entrants], options: &Options, n: usize) {
 fn predict(kernel: &Kernel, options: &Options) -> Option<f64> {
     let mut clang = options.clang_with_plugin();
     clang.args(["-O3", "-Rpass=rebalance-adds", "-fno-caret-diagnostics", "-S", "-o", "-"]);
-    let said =
-        run(clang.arg(format!("-march={}", options.march)).args(&kernel.flags).arg(&kernel.source))
-            .stderr;
+    let said = run(clang
+        .arg(format!("-march={}", options.march))
+        .args(&kernel.flags)
+        .args(kernel.source_arguments()))
+    .stderr;
     let mut remarks =
         Vec::from_iter(said.lines().filter(|line| line.contains(" cycles an iteration")));
     remarks.sort_by_key(|line| !kernel.remark.as_ref().is_some_and(|it| line.contains(it)));

@@ -24,7 +24,7 @@ const CHANGED: [&str; 13] = [
     "polynomial_1",
 ];
 /// Those of them that compute two variables, which is declined where there is no wider format.
-const ONLY_IN_FLOAT: [&str; 2] = ["transposed_2", "sections_2"];
+const ONLY_IN_FLOAT: [&str; 3] = ["transposed_2", "sections_2", "ringing_1"];
 
 #[test]
 fn floats_keep_the_promise() {

@@ -19,7 +19,10 @@ fn kernels_keep_their_changes_under_full_and_thin_lto() {
         let change = |lto| {
             let mut clang = clang(lto);
             clang.args(["-march=native", "-fPIC", "-shared", "-nostdlib", "-o", "/dev/null"]);
-            let log = run(clang.args(&kernel.flags).arg(&kernel.source).env("RUST_LOG", "info"));
+            let log = run(clang
+                .args(&kernel.flags)
+                .args(kernel.source_arguments())
+                .env("RUST_LOG", "info"));
             [": blocked loop", ": rebalanced "].into_iter().find(|it| log.stderr.contains(it))
         };
         let (reference, plain) = (target.reference(kernel, &[2048]), change("-fno-lto"));

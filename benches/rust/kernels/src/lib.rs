@@ -1,9 +1,16 @@
 //! Exports each kernel for the benchmark and the tests to load.
 
+mod nests;
 mod spellings;
 
 use std::ffi::c_char;
 use std::slice;
+
+/// Every kernel, in one namespace.
+mod kernels {
+    pub use crate::nests::*;
+    pub use crate::spellings::*;
+}
 
 /// A kernel may read and write this many elements beyond `n`.
 const SPARE: usize = 8;
@@ -27,7 +34,7 @@ macro_rules! export {
                             slice::from_raw_parts_mut(output.cast(), n + SPARE),
                         )
                     };
-                    spellings::$name(input, std::hint::black_box(output));
+                    kernels::$name(input, std::hint::black_box(output));
                 }
             }
         )*
@@ -46,5 +53,10 @@ export!(
     running_max_scan,
     lcg_fill_with,
     lpc8_indexed,
-    crate_adler32
+    crate_adler32,
+    rolling_variance,
+    sector_digests,
+    markov_forward,
+    slew_limiter,
+    duffing_ensemble
 );

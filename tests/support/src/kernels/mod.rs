@@ -1,4 +1,4 @@
-//! The C kernels in `benches/kernels`: finds them, builds them and checks their results.
+//! The C and C++ kernels in `benches/kernels`: finds them, builds them and checks their results.
 //!
 //! A kernel defines `void kernel(const IN *in, OUT *out, size_t n)`. Its comments declare the rest:
 //!
@@ -12,6 +12,7 @@
 mod data;
 mod target;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,7 @@ pub const EVERY_LENGTH_UP_TO: usize = 300;
 
 /// One file in `benches/kernels`.
 pub struct Kernel {
-    /// The path below `benches/kernels`, without `.c`.
+    /// The path below `benches/kernels`, without its extension.
     pub name: String,
     pub source: PathBuf,
     pub input: Input,
@@ -41,7 +42,7 @@ impl Kernel {
     /// Every kernel, those in subfolders last.
     pub fn all() -> Vec<Self> {
         let folder = crate::root().join("benches/kernels");
-        let sources = ["*.c", "*/*.c"].into_iter().flat_map(|files| crate::glob(&folder, files));
+        let sources = ["*.c*", "*/*.c*"].into_iter().flat_map(|files| crate::glob(&folder, files));
         sources.map(|source| Self::read(&folder, source)).collect()
     }
 
@@ -74,6 +75,13 @@ impl Kernel {
     pub fn expects_remark(&self, major: u32, target: &str) -> bool {
         let names = [format!("{major}/{target}"), format!("{major}/*"), format!("*/{target}")];
         !names.iter().any(|name| self.unless.contains(name))
+    }
+
+    /// The words that give its source to a C compiler's driver.
+    pub fn source_arguments(&self) -> impl Iterator<Item = &OsStr> {
+        let standard =
+            self.source.extension().filter(|it| *it == "cpp").map(|_| "-std=c++20".as_ref());
+        standard.into_iter().chain([self.source.as_os_str()])
     }
 
     /// The subfolder, or `""`. Each has means of its own.

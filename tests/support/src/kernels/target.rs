@@ -67,7 +67,7 @@ impl Target {
         // With no start files, -ffast-math cannot change the float mode of the loading process.
         compiler.args(&self.flags).args(["-fPIC", "-shared", "-nostdlib", "-Wl,-Bsymbolic"]);
         // The loop comes first, so that its address does not depend on the kernel's size.
-        compiler.arg(self.scratch.path().join("repeat.o")).arg(&kernel.source);
+        compiler.arg(self.scratch.path().join("repeat.o")).args(kernel.source_arguments());
         run(compiler.arg("-o").arg(&library));
         library
     }
