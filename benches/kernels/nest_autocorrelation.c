@@ -1,6 +1,7 @@
 // Each lag's sum is a little shorter than the last.
 // race: f32 int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void correlate(double *r, const float *x, int n, int lags) {

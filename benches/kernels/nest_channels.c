@@ -23,6 +23,8 @@ __attribute__((noinline)) void filter(Filter *f, float *y, const float *x, size_
 }
 
 void kernel(const float *in, float *out, size_t n) {
+  // The frames must fit the output.
+  n = n < 2048 ? n : 2048;
   Filter f = {in[0], in[1], in[2], -in[3], in[4], {0}, {0}};
   filter(&f, out, in, n, 2 + n / 512);
 }

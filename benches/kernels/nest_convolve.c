@@ -1,6 +1,7 @@
 // A filter whose length is known only at run time.
 // race: f32 int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void convolve(float *y, const float *x, size_t n, const float *taps,

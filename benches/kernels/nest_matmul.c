@@ -1,6 +1,7 @@
 // The schoolbook matrix product, accumulating in memory.
 // race: f64 int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void product(double *c, const double *a, const double *b, int n) {

@@ -34,14 +34,15 @@ fn prove_all(attributes: &str) {
     for pair in prove::rebalanced(&NESTS.replace("nounwind", attributes)) {
         let name = &pair.name;
         assert!(!prove_at(&pair, TINY, TINY.trips, OUTPUT), "{name}: a tiny nest gets a group");
-        for size in LARGE {
+        // Windows have no layout for a few lanes.
+        let has_rows = pair.old.parameters.iter().any(|it| it.words[0] == "%pitch");
+        for &size in &LARGE[usize::from(!has_rows)..] {
             let is_overlapped = prove_at(&pair, size, size.trips + 1, OUTPUT);
             assert!(is_overlapped, "{name}: no group runs with {} lanes", size.lanes);
         }
 
         // The output ends or starts within an element of the input's ends, or lies inside it.
         let size @ Size { lanes, trips } = LARGE[1];
-        let has_rows = pair.old.parameters.iter().any(|it| it.words[0] == "%pitch");
         let length = if has_rows { lanes * trips } else { lanes + trips - 1 };
         let reached = [-lanes, 1 - lanes, 0, 1, trips, length - 1, length].map(|distance| {
             prove_at(&pair, size, trips, INPUT.wrapping_add_signed(ELEMENT * distance))

@@ -1,6 +1,7 @@
 // A square filter with float weights over an 8-bit image, rounded and clamped.
 // race: bytes int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 #include <stdint.h>
 

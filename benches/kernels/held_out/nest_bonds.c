@@ -1,6 +1,7 @@
 // Bond prices as series of discounted coupons, with a running total for the book.
 // race: f64 int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) double value_book(const double *coupon, const double *yield,

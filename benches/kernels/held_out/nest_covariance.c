@@ -1,6 +1,7 @@
 // The lower triangle of a covariance matrix, summed in place from one observation a row.
 // race: f64 int
 // remark: outer iterations
+// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void covariance(const double *data, const double *mean, double *cov,

@@ -1,6 +1,7 @@
 // A polyphase resampler, where each output is an inner product with the taps of its phase.
 // race: f32 int
 // remark: outer iterations
+// unless: */aarch64
 #include <cstddef>
 #include <numeric>
 #include <span>

@@ -30,6 +30,7 @@ pub enum Refusal {
     Uncounted,
     MayStop,
     Regrouped,
+    Unfused,
     TooShort,
     TooLarge,
     Cold,
@@ -72,6 +73,7 @@ impl fmt::Display for Refusal {
             Self::Regrouped => {
                 "fast-math lets LLVM regroup its recurrence, which lanes would round otherwise"
             }
+            Self::Unfused => "LLVM may round the products that lanes would fuse with their sum",
             Self::TooShort => "it is too short to gain",
             Self::TooLarge => "the code would grow too much",
             Self::Cold => "it is cold",

@@ -103,6 +103,7 @@ fn read_processor(function: &Function, [cpu, tune, features]: &[String; 3]) -> H
             || architecture == Architecture::X86 && has("+fma"),
         splices_vectors: architecture != Architecture::X86 || has("+ssse3"),
         floats: EnumMap::from_fn(may_have_format),
+        vectorizes_strict_sums: architecture != Architecture::X86,
         branches_for_extrema: architecture == Architecture::X86,
         widest_product,
         widest_quotient,

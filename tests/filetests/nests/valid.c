@@ -1,10 +1,10 @@
 // The new code is valid in shapes that reach its corners, in its own function and in its caller.
 // RUN: for target in x86_64-linux-gnu aarch64-linux-gnu; do
-// RUN:   %clang -O2 --target=$target -Rpass=rebalance-adds -c %s -o %t.o 2>&1 | FileCheck %s
-// RUN:   clang -O2 --target=$target -fno-unroll-loops -fno-vectorize -S -emit-llvm %s -o - | sed 's/llvm.loop.unroll.disable/unused/' > %t.ll
+// RUN:   %clang -O2 -ffp-contract=off --target=$target -Rpass=rebalance-adds -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN:   clang -O2 -ffp-contract=off --target=$target -fno-unroll-loops -fno-vectorize -S -emit-llvm %s -o - | sed 's/llvm.loop.unroll.disable/unused/' > %t.ll
 // RUN:   %opt -passes='rebalance-adds,verify' -disable-output %t.ll
 // RUN:   %opt -passes='function(rebalance-adds),verify' -pass-remarks=rebalance-adds -disable-output %t.ll 2>&1 | grep overlapped
-// RUN:   %clang -O2 --target=$target -S -emit-llvm %s -o - | opt -passes=verify -disable-output
+// RUN:   %clang -O2 -ffp-contract=off --target=$target -S -emit-llvm %s -o - | opt -passes=verify -disable-output
 // RUN: done
 #define FOR(i, end) for (long i = 0; i < (end); i++)
 

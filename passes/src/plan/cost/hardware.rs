@@ -25,6 +25,8 @@ pub struct Hardware {
     pub floats: EnumMap<FloatKind, bool>,
     /// Whether its vectors treat floats otherwise than its scalars, as by flushing subnormals.
     pub has_inexact_vectors: bool,
+    /// Whether LLVM may vectorise a strict sum of products, which then rounds each product.
+    pub vectorizes_strict_sums: bool,
     /// Whether its back end may make a branch of an integer minimum or maximum in a loop.
     pub branches_for_extrema: bool,
     /// The widest integers that it multiplies, and divides, without a call.
@@ -87,6 +89,7 @@ impl Hardware {
             splices_vectors: true,
             floats: EnumMap::from_fn(|kind| matches!(kind, FloatKind::Single | FloatKind::Double)),
             has_inexact_vectors: false,
+            vectorizes_strict_sums: false,
             branches_for_extrema: false,
             widest_product: u32::MAX,
             widest_quotient: 64,

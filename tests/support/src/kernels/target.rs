@@ -31,7 +31,8 @@ impl Target {
     pub fn aarch64() -> Self {
         // The default host's linker serves every host.
         let linker = Host::default_host().lld_flag();
-        let flags = vec!["--target=aarch64-linux-gnu".into(), linker];
+        // LLVM's vectoriser rounds the products of a strict sum here, which -O0 would fuse.
+        let flags = vec!["--target=aarch64-linux-gnu".into(), "-ffp-contract=off".into(), linker];
         Self::new(flags, &AARCH64_EMULATOR)
     }
 

@@ -4,7 +4,7 @@ use crate::plan::operations::routine::Routine;
 use crate::plan::problem::trace::Trace;
 use crate::plan::strategies::joint::assemble::{Candidate, Joint};
 use crate::plan::strategies::joint::request::Request;
-use crate::plan::strategies::joint::sums::loose_sums;
+use crate::plan::strategies::joint::sums::{loose_sums, sums};
 use crate::plan::strategies::layout::Layout;
 use crate::plan::{Flags, FloatKind, Id, Machine, Node, Op, Operator, Refusal, Type};
 
@@ -25,16 +25,22 @@ pub fn admit(candidate: &Candidate, machine: Machine) -> Result<Routine, Refusal
     // only in plain sums, and feedback would magnify any other difference.
     let trace = &candidate.trace;
     for place in trace.joint_loops() {
-        let (inner, sums) = (&trace.loops[place], loose_sums(trace, place));
+        let (inner, loose) = (&trace.loops[place], loose_sums(trace, place));
         let is_loose = |id: Id| {
             trace.graph()[id].ty.is_float() && trace.graph()[id].flags.contains(Flags::REASSOC)
         };
         let is_regrouped = |phi: &Id| {
             let on_chain = |id: &Id| trace.cone([*id]).contains(phi) && is_loose(*id);
-            !sums.contains(phi) && trace.cone([*phi]).iter().any(on_chain)
+            !loose.contains(phi) && trace.cone([*phi]).iter().any(on_chain)
         };
         if inner.phis.iter().any(is_regrouped) {
             return Err(Refusal::Regrouped);
+        }
+        let graph = trace.graph();
+        let is_fused =
+            |phi: &Id| graph[graph.feeds[phi].from].op == Op::MulAdd && !loose.contains(phi);
+        if hardware.vectorizes_strict_sums && sums(trace, place).iter().any(is_fused) {
+            return Err(Refusal::Unfused);
         }
     }
     Ok(alone)

@@ -3,14 +3,15 @@
 use super::buffer::{Buffer, Slot};
 pub use super::group::Given;
 use super::group::Group;
+use super::loops::Loops;
 use super::request::{Request, Sizes};
 use super::rows::Rows;
 use super::sums::loose_sums;
-use super::{guards, loops};
+use super::{guards, masked};
 use crate::plan::assumptions::affine::Affine;
 use crate::plan::assumptions::independence::Independence;
 use crate::plan::operations::routine::{Purpose, Routine};
-use crate::plan::problem::trace::{Item, Trace};
+use crate::plan::problem::trace::{Ending, Item, Trace};
 use crate::plan::{Id, Op, Operator, Refusal};
 
 /// Accesses that step by at most this many bytes suit a loop vectoriser.
@@ -132,11 +133,31 @@ impl Candidate {
             let is_it = is_for(&mut group, request);
             (!is_last).then(|| group.code.open_if(is_it));
             length.inspect(|&it| request.sizes.require(&mut group, lanes, it));
-            loops::compose(&mut group, request)?;
+            joint_loops(&mut group, request)?;
             (!is_last).then(|| group.code.close_if(is_it, lanes));
         }
         Ok(Joint { routine: group.code.finish(lanes), buffer: group.buffer, held: group.held })
     }
+}
+
+/// Composes the joint loops in one layout, and keeps their results.
+fn joint_loops(group: &mut Group, request: &Request) -> Result<(), Refusal> {
+    let (trace, mut loops) = (group.trace, Loops::new(group, request.layout));
+    let mut outputs = trace.outputs();
+    for &item in &trace.items {
+        match (item, trace.ending) {
+            (Item::Loop(place), Ending::Masked(stays)) if trace.unfinished() == Some(place) => {
+                masked::compose(&mut loops, place, stays, request);
+                outputs.truncate(trace.results.len());
+            }
+            _ => loops.item(item, None),
+        }
+    }
+    for id in outputs {
+        let parts = loops.lanes.parts(id);
+        loops.lanes.keep(id, &parts);
+    }
+    if loops.lanes.is_unfit { Err(Refusal::CannotCopy) } else { Ok(()) }
 }
 
 /// How many of the available lanes a layout takes. It leaves none over, or enough for itself.

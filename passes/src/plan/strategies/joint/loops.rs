@@ -8,13 +8,12 @@ use super::accesses::Block;
 use super::buffer::Slot;
 use super::group::Group;
 use super::lanes::Lanes;
-use super::masked;
-use super::request::Request;
 use super::sums::{self, loose_sums};
 use super::tiles::Tiles;
 use crate::plan::operations::routine::Over;
-use crate::plan::problem::trace::{Ending, Item};
-use crate::plan::{Id, Op, Operator, Refusal};
+use crate::plan::problem::trace::Item;
+use crate::plan::strategies::layout::Layout;
+use crate::plan::{Id, Op, Operator};
 
 /// For each phi of a loop, one value for all lanes, or one for each part.
 pub type State = Vec<Vec<Id>>;
@@ -34,33 +33,6 @@ struct Extent {
     end: Option<Id>,
     /// Where the serial copy enters.
     entry: Id,
-}
-
-/// Composes the joint loops, and keeps their results.
-pub fn compose(group: &mut Group, request: &Request) -> Result<(), Refusal> {
-    let trace = group.trace;
-    // A group may decline only before its first store, and an entry says that it has run.
-    let counted = trace.joint_loops().into_iter().filter(|&it| trace.loops[it].count.is_some());
-    let extents =
-        Vec::from_iter(counted.map(|place| (place, extent(group, place, request.layout.width))));
-    extents.iter().for_each(|&(place, it)| group.keep_word(Slot::Entry(place), it.entry));
-
-    let mut loops =
-        Loops { lanes: Lanes::new(group, request.layout), extents: extents.into_iter().collect() };
-    for &item in &trace.items {
-        match (item, trace.ending) {
-            (Item::Loop(place), Ending::Masked(stays)) if trace.unfinished() == Some(place) => {
-                masked::compose(&mut loops, place, stays, request)
-            }
-            _ => loops.item(item, None),
-        }
-    }
-    let is_kept = matches!(trace.ending, Ending::Masked(_));
-    for id in if is_kept { trace.results.clone() } else { trace.outputs() } {
-        let parts = loops.lanes.parts(id);
-        loops.lanes.keep(id, &parts);
-    }
-    if loops.lanes.is_unfit { Err(Refusal::CannotCopy) } else { Ok(()) }
 }
 
 /// Also declines a group that is too short for it.
@@ -98,7 +70,17 @@ fn extent(group: &mut Group, place: usize, width: u32) -> Extent {
     }
 }
 
-impl Loops<'_, '_> {
+impl<'g, 'a> Loops<'g, 'a> {
+    /// A group may decline only before its first store, so all its loops are measured here.
+    pub fn new(group: &'g mut Group<'a>, layout: Layout) -> Self {
+        let trace = group.trace;
+        let counted = trace.joint_loops().into_iter().filter(|&it| trace.loops[it].count.is_some());
+        let extents =
+            Vec::from_iter(counted.map(|place| (place, extent(group, place, layout.width))));
+        extents.iter().for_each(|&(place, it)| group.keep_word(Slot::Entry(place), it.entry));
+        Self { lanes: Lanes::new(group, layout), extents: extents.into_iter().collect() }
+    }
+
     /// The state of a loop as it starts.
     pub fn initial(&mut self, place: usize) -> State {
         let trace = self.lanes.trace;
@@ -130,7 +112,7 @@ impl Loops<'_, '_> {
         }
     }
 
-    fn item(&mut self, item: Item, block: Option<&mut Block>) {
+    pub fn item(&mut self, item: Item, block: Option<&mut Block>) {
         match item {
             Item::Loop(place) => self.counted(place),
             Item::Do(id) if self.lanes.trace.graph()[id].op == Op::Store => self.lanes.store(id),
