@@ -1,7 +1,6 @@
 // Each lag's sum is a little shorter than the last.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void correlate(double *r, const float *x, int n, int lags) {

@@ -1,5 +1,5 @@
 // One strict second-order filter for each channel of interleaved audio, with its state in a struct.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
 #include <stddef.h>
 

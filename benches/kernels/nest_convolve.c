@@ -1,7 +1,6 @@
 // A filter whose length is known only at run time.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void convolve(float *y, const float *x, size_t n, const float *taps,

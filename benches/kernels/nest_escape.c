@@ -1,5 +1,5 @@
 // Each point iterates until it escapes, so the inner loops differ in length.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
 #include <stddef.h>
 

@@ -1,7 +1,6 @@
 // The schoolbook matrix product, accumulating in memory.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void product(double *c, const double *a, const double *b, int n) {

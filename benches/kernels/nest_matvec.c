@@ -1,7 +1,6 @@
 // A dense layer: each row's sum is one strict chain, and the rows are independent.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void layer(float *y, const float *w, const float *x, int rows, int cols) {

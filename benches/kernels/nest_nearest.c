@@ -1,7 +1,7 @@
 // The nearest centre: independent distances feed one serial choice.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64 14/x86-64 14/x86-64-v3
+// unless: 14/x86-64 14/x86-64-v3
 #include <stddef.h>
 
 __attribute__((noinline)) int nearest(const float *point, const float *centres, int count,

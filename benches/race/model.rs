@@ -38,8 +38,7 @@ fn predict(kernel: &Kernel, options: &Options) -> Option<f64> {
         .args(&kernel.flags)
         .args(kernel.source_arguments()))
     .stderr;
-    let mut remarks =
-        Vec::from_iter(said.lines().filter(|line| line.contains(" cycles an iteration")));
+    let mut remarks = Vec::from_iter(said.lines().filter(|line| line.contains(" cycles an ")));
     remarks.sort_by_key(|line| !kernel.remark.as_ref().is_some_and(|it| line.contains(it)));
     let (before, after) =
         remarks.first()?.split_once(" cycles")?.0.rsplit_once(": ")?.1.split_once(" -> ")?;

@@ -1,7 +1,6 @@
 // A square filter with float weights over an 8-bit image, rounded and clamped.
-// race: bytes int
+// race: bytes int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 #include <stdint.h>
 

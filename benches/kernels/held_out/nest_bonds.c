@@ -1,7 +1,6 @@
 // Bond prices as series of discounted coupons, with a running total for the book.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) double value_book(const double *coupon, const double *yield,

@@ -1,5 +1,5 @@
 // A function object that sums a Chebyshev series by Clenshaw's rule, mapped over points.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
 #include <algorithm>
 #include <cstddef>

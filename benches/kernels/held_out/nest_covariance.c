@@ -1,7 +1,6 @@
 // The lower triangle of a covariance matrix, summed in place from one observation a row.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <stddef.h>
 
 __attribute__((noinline)) void covariance(const double *data, const double *mean, double *cov,

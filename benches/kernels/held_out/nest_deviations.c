@@ -1,5 +1,5 @@
 // The mean and then the variance of float rows, in doubles, passed to a callback.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: not overlapped: it has a call
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
 // An envelope follower with separate attack and release, on two planar channels.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: loop not blocked
 #include <stddef.h>
 

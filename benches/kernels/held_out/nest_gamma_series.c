@@ -1,5 +1,5 @@
 // The series of the incomplete gamma function, summed until each point converges.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: outer iterations
 // unless: 14/x86-64
 #include <stddef.h>

@@ -1,5 +1,5 @@
 // A bank of Goertzel detectors, with their state in members, over 16-bit samples.
-// race: bytes int
+// race: bytes int -ffp-contract=off
 // remark: outer iterations
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // A Jacobi sweep over compressed sparse rows of unequal lengths, for four right-hand sides.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: not overlapped: its stores may overlap
 #include <stddef.h>
 

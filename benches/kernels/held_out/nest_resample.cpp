@@ -1,7 +1,6 @@
 // A polyphase resampler, where each output is an inner product with the taps of its phase.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
-// unless: */aarch64
 #include <cstddef>
 #include <numeric>
 #include <span>

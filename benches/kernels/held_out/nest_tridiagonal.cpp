@@ -1,5 +1,5 @@
 // A tridiagonal solve down and back up each column of a grid, through a matrix view.
-// race: f64 int
+// race: f64 int -ffp-contract=off
 // remark: not overlapped: its stores may overlap
 #include <cstddef>
 #include <span>

@@ -1,5 +1,5 @@
 // The velocity that point vortices induce at each other, from an array of structures.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: not overlapped: its body branches
 #include <stddef.h>
 

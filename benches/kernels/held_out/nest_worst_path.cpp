@@ -1,5 +1,5 @@
 // Savings compounded along each simulated path, of which the poorest is picked.
-// race: f32 int
+// race: f32 int -ffp-contract=off
 // remark: outer iterations
 #include <cstddef>
 #include <limits>

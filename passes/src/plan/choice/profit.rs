@@ -19,8 +19,6 @@ pub const LEAST_SPEEDUP: f64 = 1.3;
 pub const TOLERANCE: f64 = 0.08;
 /// What each added operation counts for, in a run of the prior's length.
 const PRICE_OF_SIZE: f64 = 0.5;
-/// A loop that is known to be short pays for its code as if it had this many iterations.
-const LEAST_PRICED: u32 = PRIOR / 8;
 /// The call, with the registers that it saves.
 pub const CALL: f64 = 8.0;
 /// The test for the processor, and its code.
@@ -92,8 +90,7 @@ impl Baseline {
         let score = |offer: Offer| {
             let size = offer.estimate.size
                 + if offer.processor == Processor::Own { 0 } else { DISPATCH_SIZE };
-            let weight = f64::from(self.trips.max(LEAST_PRICED)) / f64::from(self.trips.max(1));
-            let price = PRICE_OF_SIZE * size as f64 * f64::from(trips) * weight / f64::from(PRIOR);
+            let price = PRICE_OF_SIZE * size as f64 * f64::from(trips) / f64::from(PRIOR);
             offer.cycles(trips) + serial(offer) + price
         };
         let (best, score) = offers.map(|it| (it, score(it))).min_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -31,8 +31,7 @@ impl Target {
     pub fn aarch64() -> Self {
         // The default host's linker serves every host.
         let linker = Host::default_host().lld_flag();
-        // LLVM's vectoriser rounds the products of a strict sum here, which -O0 would fuse.
-        let flags = vec!["--target=aarch64-linux-gnu".into(), "-ffp-contract=off".into(), linker];
+        let flags = vec!["--target=aarch64-linux-gnu".into(), linker];
         Self::new(flags, &AARCH64_EMULATOR)
     }
 
@@ -82,7 +81,8 @@ impl Target {
         fs::write(&input, data).unwrap_or_else(|error| panic!("{}: {error}", input.display()));
 
         let mut clang = Host::default_host().tool("clang");
-        clang.arg("-O0");
+        // Compilers fuse in different places, so a kernel that must match in every bit forbids it.
+        clang.arg("-O0").args(kernel.flags.iter().filter(|it| it.starts_with("-ffp-contract")));
         let results = self
             .results(&self.compile(kernel, clang), &input, &lengths)
             .unwrap_or_else(|error| panic!("{} at -O0: {error}", kernel.name));

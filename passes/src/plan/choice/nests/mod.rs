@@ -92,7 +92,8 @@ fn offers(candidate: &Candidate, setting: Setting, baseline: &Baseline) -> (Vec<
     );
     let most_lanes =
         candidate.facts.most_lanes.map_or(MOST_LANES, |it| it.min(MOST_LANES.into()) as u32);
-    for width in widths(machines[machines.len() - 1].2, setting) {
+    let widest = machines[machines.len() - 1].2;
+    for width in widths(widest, setting) {
         let layouts =
             PARTS.map(|parts| Layout { iterations: width * parts, width, ..Layout::SERIAL });
         for layout in layouts
@@ -109,7 +110,8 @@ fn offers(candidate: &Candidate, setting: Setting, baseline: &Baseline) -> (Vec<
                     let fits =
                         estimate.size <= setting.budget && joint.buffer.size <= LARGEST_BUFFER;
                     fits.then_some(()).ok_or(Refusal::TooLarge)?;
-                    may_gain_more |= estimate.has_idle_units;
+                    // More full vectors also share what a group does once.
+                    may_gain_more |= estimate.has_idle_units || width == widest;
                     baseline.offer(layout, estimate, processor)
                 });
                 match offer {
