@@ -19,7 +19,7 @@ struct Size {
 const TINY: Size = Size { lanes: 3, trips: 4 };
 /// These take a few long lanes, a vector that is not full, and more lanes than some groups have.
 const LARGE: [Size; 3] =
-    [Size { lanes: 3, trips: 130 }, Size { lanes: 9, trips: 67 }, Size { lanes: 37, trips: 35 }];
+    [Size { lanes: 3, trips: 130 }, Size { lanes: 9, trips: 75 }, Size { lanes: 37, trips: 35 }];
 
 /// Returns whether a group ran.
 fn prove_at(pair: &Pair, Size { lanes, trips }: Size, pitch: i64, output: u64) -> bool {

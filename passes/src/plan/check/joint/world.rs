@@ -59,6 +59,7 @@ impl World<'_> {
             count if trace.is_speculative => {
                 LONGEST + count % 4 + u128::from(self.lanes) * self.candidate.facts.lag as u128
             }
+            count @ ..LONGEST => count,
             // A constant count may be relied on to fill whole tiles.
             count => LONGEST - 4 + count % 4,
         };
